@@ -1,0 +1,51 @@
+"""The exceptions and the warning that protlag raises."""
+
+from importlib import import_module
+from os import PathLike, fspath
+from typing import Any
+
+
+class ProtlagError(Exception):
+    """The base of every error that protlag raises on purpose."""
+
+
+class ParameterError(ProtlagError, ValueError):
+    """A descriptor's parameter or an option of a run is not valid."""
+
+
+class InputError(ProtlagError, ValueError):
+    """Input that cannot be used, with as much of its place as is known."""
+
+    def __init__(
+        self,
+        cause: str,
+        path: str | PathLike[str] | None = None,
+        line: int | None = None,
+        record: str | None = None,
+    ) -> None:
+        self.cause, self.line, self.record = cause, line, record
+        self.path = None if path is None else fspath(path)
+        super().__init__(cause, self.path, line, record)
+
+    def __str__(self) -> str:
+        line = None if self.line is None else f"line {self.line}"
+        record = None if self.record is None else f"record {self.record!r}"
+        place = ", ".join(filter(None, (self.path, line, record)))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class MissingExtraError(ProtlagError, ImportError):
+    """An optional dependency is not installed."""
+
+
+class DataWarning(UserWarning):
+    """Something odd in the data, which protlag handled as documented."""
+
+
+def import_extra(module: str, extra: str) -> Any:
+    """Import an optional dependency, or name the extra that brings it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        message = f"{error.name} is not installed: it comes with the extra protlag[{extra}]"
+        raise MissingExtraError(message) from None

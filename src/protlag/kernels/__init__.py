@@ -1,0 +1,41 @@
+"""The sums behind every descriptor, on arrays alone: typed Cython and its numpy twin."""
+
+from .arguments import (
+    MASKED,
+    SHORT,
+    UNDEFINED,
+    Bytes,
+    Coding,
+    Floats,
+    Integers,
+    Job,
+    Scales,
+    Scaling,
+    Scores,
+    Statistic,
+)
+from .backends import available_backends, default_backend, load_backend
+from .scales import prepare_scales
+from .threads import HAS_OPENMP, default_threads, usable_threads
+
+__all__ = [
+    "HAS_OPENMP",
+    "MASKED",
+    "SHORT",
+    "UNDEFINED",
+    "Bytes",
+    "Coding",
+    "Floats",
+    "Integers",
+    "Job",
+    "Scales",
+    "Scaling",
+    "Scores",
+    "Statistic",
+    "available_backends",
+    "default_backend",
+    "default_threads",
+    "load_backend",
+    "prepare_scales",
+    "usable_threads",
+]

@@ -1,0 +1,22 @@
+"""CPU features and OpenMP state. Built for any CPU, so it is safe to ask before the rest load."""
+
+cdef extern from "machine.h" nogil:
+    bint CPU_HAS_AVX2, CPU_HAS_AVX512, BUILT_WITH_OPENMP, OPENMP_BINDS_THREADS
+    int omp_get_max_threads()
+    bint release_openmp_threads()
+
+HAS_AVX2 = CPU_HAS_AVX2
+HAS_AVX512 = CPU_HAS_AVX512
+HAS_OPENMP = BUILT_WITH_OPENMP
+
+
+def openmp_limit():
+    return omp_get_max_threads()
+
+
+def binds_threads():
+    return OPENMP_BINDS_THREADS
+
+
+def release_threads():
+    return release_openmp_threads()

@@ -1,0 +1,63 @@
+"""The values that kernels take, the same on every backend."""
+
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from .backends import Kernels
+
+Bytes = NDArray[np.uint8]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Scores = NDArray[np.int8] | NDArray[np.float64]
+
+# Bits of Job.flags
+SHORT = 1  # no pair at some lag, or no word at all
+UNDEFINED = 2  # zero variance, or a denominator that is not positive
+MASKED = 4  # a letter outside the alphabet
+
+
+class Job(NamedTuple):
+    """The records of one kernel call. Record i is data[offsets[i]:offsets[i + 1]]."""
+
+    kernels: "Kernels"
+    offsets: Integers
+    flags: Bytes  # one for each record; kernels set bits and never clear them
+    missing: float  # the value of what a short record lacks
+    threads: int
+
+
+class Coding(NamedTuple):
+    """How letters become codes. `word` neighbouring letters make one code, in base `radix`."""
+
+    classes: bytes  # 32 entries, indexed by a letter's low five bits; `radix` masks the letter
+    radix: int
+    word: int = 1
+
+
+class Scales(NamedTuple):
+    """Properties of codes: value = (level - zero) * unit."""
+
+    levels: Floats  # (properties, codes)
+    terms: Floats  # (properties, 3): zero, unit, and the highest level if all are whole, else inf
+
+
+class Statistic(IntEnum):
+    """What is summed over the pairs (x, y) at one lag."""
+
+    PRODUCT = 0
+    COVARIANCE = 1  # the product, less the record's means
+    SQUARED_DIFFERENCE = 2
+    MORAN = 3  # the covariance over the record's variance
+    GEARY = 4  # half the squared difference over the record's sample variance
+
+
+class Scaling(IntEnum):
+    """What happens to a profile's scores as they are loaded."""
+
+    NONE = 0
+    MINMAX = 1  # to 0..1 over the whole profile
+    ZSCORE = 2  # to mean 0 and deviation 1 within each row; a constant row becomes zeros

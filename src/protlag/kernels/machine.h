@@ -1,0 +1,33 @@
+/* What this CPU can run, and the OpenMP calls, stubbed where there is no OpenMP. */
+#if defined(__x86_64__)
+#define HAS(feature) __builtin_cpu_supports(feature)
+#else
+#define HAS(feature) 0
+#endif
+
+#define CPU_HAS_AVX2 (HAS("avx2") && HAS("fma") && HAS("popcnt"))
+#define CPU_HAS_AVX512                                                                         \
+    (CPU_HAS_AVX2 && HAS("avx512f") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && \
+     HAS("avx512vbmi") && HAS("avx512vnni"))
+
+#if defined(_OPENMP)
+#include <omp.h>
+#define BUILT_WITH_OPENMP 1
+#define OPENMP_BINDS_THREADS (omp_get_proc_bind() != omp_proc_bind_false)
+
+/* Weak, because runtimes before OpenMP 5.0 lack it; the label avoids a clash with omp.h. */
+extern int pause_openmp(int kind) __asm__("omp_pause_resource_all") __attribute__((weak));
+
+static inline int release_openmp_threads(void) {
+#if defined(__ELF__)
+    return pause_openmp && pause_openmp(1 /* soft */) == 0;
+#else
+    return 1; /* LLVM's runtime survives a fork */
+#endif
+}
+#else
+#define BUILT_WITH_OPENMP 0
+#define OPENMP_BINDS_THREADS 0
+#define omp_get_max_threads() 1
+#define release_openmp_threads() 1
+#endif

@@ -1,0 +1,210 @@
+# Lagged products of a profile's columns: PSSM-DT, and the statistics that follow from it.
+
+from libc.stdint cimport int8_t, uint8_t
+
+cdef enum:
+    BLOCK_BYTES = 20480  # of packed steps, which stay in the first cache
+    BLOCK_ROWS = BLOCK_BYTES // COLUMNS
+    FEWEST_QUAD_STEPS = 12  # with fewer between widenings, pairs are faster
+
+cdef struct ProductTask:
+    Records records
+    Profile batch
+    Output out
+    Py_ssize_t first_lag, lags, block_width
+    int statistic
+    bint mean
+    Py_ssize_t staged_at, packed_at, biased_at, sums_at
+
+# The sums of one profile. products[a * stride + lag * 20 + b], or products[lag * 20 + a] for a = b.
+cdef struct Sums:
+    double* products
+    Py_ssize_t lags, stride
+    double bias  # added to the later factor of each product, since one factor must be unsigned
+    double totals[COLUMNS]
+    double squares[COLUMNS]
+
+
+cdef void sum_blocks(
+    Vector* packed, const ProductTask* task, const Profile* profile, Py_ssize_t most_steps,
+    Sums* sums, char* scratch
+) noexcept nogil:
+    cdef Py_ssize_t depth = 4 if Vector is Quads else 2 if Vector is Pairs else 1
+    cdef Py_ssize_t step_bytes = COLUMNS * lane_bytes(packed), reach = task.first_lag + sums.lags
+    cdef Py_ssize_t start = 0, steps, lag, i
+    cdef uint8_t* partners = <uint8_t*>packed
+    cdef uint8_t bias = <uint8_t>sums.bias
+    cdef const char* later
+    most_steps = min(most_steps, BLOCK_BYTES // step_bytes) // PERIOD_STEPS * PERIOD_STEPS
+    while start < profile.length:
+        steps = min(most_steps, round_up(profile.length - start, depth * PERIOD_STEPS) // depth)
+        pack_steps(packed, profile, start, steps, reach, <int8_t*>(scratch + task.staged_at))
+        if Vector is Quads:
+            partners = <uint8_t*>(scratch + task.biased_at)
+            for i in range((steps + reach) * step_bytes):
+                partners[i] = (<uint8_t*>packed)[i] + bias
+        later = <char*>partners + task.first_lag * step_bytes
+        if task.block_width == COLUMNS:
+            for lag in range(sums.lags):
+                add_column_products(
+                    packed, later + lag * step_bytes, True, steps, sums.products + lag * COLUMNS
+                )
+        else:
+            add_outer_products(packed, later, steps, sums.lags * COLUMNS, sums.products, sums.stride)
+        if bias or task.statistic == COVARIANCE:
+            add_column_totals(packed, steps, sums.totals)
+        if task.statistic == SQUARED_DIFFERENCE:
+            add_column_products(packed, <char*>partners, True, steps, sums.squares)
+        start += steps * depth
+
+
+cdef void sum_profile(
+    const ProductTask* task, const Profile* profile, Sums* sums, char* scratch
+) noexcept nogil:
+    """Take the narrowest lanes that hold this profile's sums exactly."""
+    cdef char* packed = scratch + task.packed_at
+    cdef double low, high
+    cdef Py_ssize_t quad_steps = 0
+    sums.bias = 0
+    fill(sums.products, sums.stride * (1 if task.block_width == COLUMNS else COLUMNS), 0)
+    fill(sums.totals, COLUMNS, 0)
+    fill(sums.squares, COLUMNS, 0)
+    if profile.small == NULL or profile.lookup != NULL or profile.scaling != NO_SCALING:
+        sum_blocks(<Doubles*>packed, task, profile, BLOCK_ROWS, sums, scratch)
+        return
+    if QUAD_CAPACITY > 0:
+        low, high = score_range(profile.small, profile.length)
+        low, high = min(low, 0.0), max(high, 1.0)
+        quad_steps = <Py_ssize_t>(QUAD_CAPACITY / (2 * (high - low) * max(high, -low)))
+    if quad_steps >= FEWEST_QUAD_STEPS:
+        sums.bias = -low
+        sum_blocks(<Quads*>packed, task, profile, quad_steps, sums, scratch)
+    else:
+        sum_blocks(<Pairs*>packed, task, profile, BLOCK_ROWS, sums, scratch)
+
+
+# The column sums, or sums of squares, of the rows that come first and second in a lag's pairs
+cdef struct Ends:
+    double heads[COLUMNS]
+    double tails[COLUMNS]
+
+
+cdef inline void drop_row(
+    const Profile* profile, Py_ssize_t position, bint squared, double* sums
+) noexcept nogil:
+    cdef double row[COLUMNS]
+    cdef int column
+    load_rows(profile, position, 1, row)
+    for column in range(COLUMNS):
+        sums[column] -= row[column] * row[column] if squared else row[column]
+
+
+cdef inline double finish_cell(
+    int statistic, double product, const Sums* sums, const Ends* ends, Py_ssize_t a, Py_ssize_t b,
+    double length, double pairs
+) noexcept nogil:
+    """Whole scores give whole numbers here, so a single division is the only rounding."""
+    product -= sums.bias * sums.totals[a]
+    if statistic == 0:
+        return product
+    if statistic == 1:
+        return length * (
+            length * product - ends.heads[a] * sums.totals[b] - sums.totals[a] * ends.tails[b]
+        ) + pairs * sums.totals[a] * sums.totals[b]
+    return max(ends.heads[a] + ends.tails[b] - 2 * product, 0.0)
+
+
+cdef inline void write_block(
+    int statistic, const double* products, const Sums* sums, const Ends* ends, double length,
+    double pairs, double divisor, Py_ssize_t width, double* block
+) noexcept nogil:
+    cdef double cells[COLUMNS]
+    cdef Py_ssize_t a, b
+    for a in range(1 if width == COLUMNS else COLUMNS):
+        for b in range(COLUMNS):
+            cells[b] = finish_cell(
+                statistic, products[a * sums.stride + b], sums, ends, b if width == COLUMNS else a,
+                b, length, pairs
+            ) / divisor
+        if width == COLUMNS * (COLUMNS - 1):
+            for b in range(COLUMNS - 1):
+                block[a * (COLUMNS - 1) + b] = cells[b] if b < a else cells[b + 1]
+        else:
+            for b in range(COLUMNS):
+                block[a * COLUMNS + b] = cells[b]
+
+
+cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
+    cdef const ProductTask* task = <const ProductTask*>context
+    cdef Profile profile = profile_of(&task.batch, &task.records, record)
+    cdef double* block = row_of(&task.out, record)
+    cdef Py_ssize_t lag, column, width = task.block_width, length = profile.length
+    cdef bint squared = task.statistic == SQUARED_DIFFERENCE
+    cdef double pairs, divisor
+    cdef Sums sums
+    cdef Ends ends
+    sums.products = <double*>(scratch + task.sums_at)
+    sums.lags = max(min(task.lags, length - task.first_lag), 0)
+    sums.stride = round_up(sums.lags * COLUMNS, INT_LANES)
+    if sums.lags < task.lags:
+        task.records.flags[record] |= SHORT
+        fill(block + sums.lags * width, (task.lags - sums.lags) * width, task.records.missing)
+    if sums.lags == 0:
+        return
+    sum_profile(task, &profile, &sums, scratch)
+
+    for column in range(COLUMNS):
+        ends.heads[column] = ends.tails[column] = (
+            sums.squares[column] - sums.bias * sums.totals[column] if squared
+            else sums.totals[column]
+        )
+    cdef const double* products = sums.products
+    for lag in range(task.first_lag + sums.lags):
+        if lag and task.statistic != PRODUCT:
+            drop_row(&profile, length - lag, squared, ends.heads)
+            drop_row(&profile, lag - 1, squared, ends.tails)
+        if lag < task.first_lag:
+            continue
+        pairs = length - lag
+        divisor = pairs if task.mean else 1
+        if task.statistic == PRODUCT:
+            write_block(0, products, &sums, &ends, length, pairs, divisor, width, block)
+        elif task.statistic == COVARIANCE:
+            divisor *= length * length
+            write_block(1, products, &sums, &ends, length, pairs, divisor, width, block)
+        else:
+            write_block(2, products, &sums, &ends, length, pairs, divisor, width, block)
+        products += COLUMNS
+        block += width
+
+
+def profile_products(
+    job,
+    scores,
+    lags,
+    double[:, :] out,
+    int statistic=arguments.Statistic.PRODUCT,
+    int scaling=arguments.Scaling.NONE,
+    const double[::1] lookup=None,
+    bint mean=True,
+):
+    cdef ProductTask task
+    cdef Py_ssize_t used = 0
+    task.batch = profiles_of(scores, lookup, scaling)
+    task.records = records_of(job, task.batch.length)
+    if lags.start < 0 or lags.step != 1 or not lags or out.shape[1] / len(lags) not in (20, 380, 400):
+        raise ValueError("out needs 20, 380 or 400 columns for each lag of an unbroken range")
+    task.first_lag, task.lags, task.statistic, task.mean = lags.start, len(lags), statistic, mean
+    task.block_width = out.shape[1] // task.lags
+    task.out = output_of(out, &task.records, out.shape[1])
+
+    cdef Py_ssize_t reach = min(task.first_lag + task.lags, task.records.longest)
+    cdef Py_ssize_t rows = min(BLOCK_ROWS, task.records.longest + 4 * PERIOD_STEPS)
+    cdef Py_ssize_t packed_bytes = (
+        min(BLOCK_BYTES, rows * COLUMNS * 8) + reach * COLUMNS * 8 + VECTOR_BYTES
+    )
+    task.staged_at = reserve(&used, (rows + reach) * COLUMNS)
+    task.packed_at = reserve(&used, packed_bytes)
+    task.biased_at = reserve(&used, packed_bytes)
+    task.sums_at = reserve(&used, COLUMNS * (reach * COLUMNS + INT_LANES) * sizeof(double))
+    for_each_record(multiply_profile, &task, &task.records, used)

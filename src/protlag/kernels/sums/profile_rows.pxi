@@ -1,0 +1,142 @@
+# The first step of every profile kernel: rows of scores, normalised as they are loaded.
+
+from libc.math cimport NAN, sqrt
+from libc.stdint cimport int8_t
+from libc.string cimport memcpy
+
+cdef enum:
+    COLUMNS = 20
+
+cdef int NO_SCALING = arguments.Scaling.NONE
+cdef int MINMAX = arguments.Scaling.MINMAX
+cdef int ZSCORE = arguments.Scaling.ZSCORE
+
+ctypedef fused Score:
+    int8_t
+    double
+
+# The scores of a batch or, from profile_of, of one record. One of `small` and `wide` is set.
+cdef struct Profile:
+    const int8_t* small
+    const double* wide
+    Py_ssize_t length
+    const double* lookup  # for small scores: what each stands for, indexed by the score itself
+    int scaling
+    double low, span  # for MINMAX
+
+
+cdef Profile profiles_of(scores, const double[::1] lookup, int scaling) except *:
+    cdef const int8_t[:, ::1] small
+    cdef const double[:, ::1] wide
+    cdef Profile batch = Profile(NULL, NULL, len(scores), NULL, scaling, 0, 1)
+    if scores.shape[1] != COLUMNS:
+        raise ValueError("scores must have 20 columns")
+    if scores.itemsize == 1:
+        small = scores
+        batch.small = &small[0, 0]
+    else:
+        wide = scores
+        batch.wide = &wide[0, 0]
+    if lookup is not None:
+        if lookup.shape[0] != 256 or batch.small == NULL or scaling != NO_SCALING:
+            raise ValueError("a lookup has 256 entries, and is for int8 scores without scaling")
+        batch.lookup = &lookup[128]
+    return batch
+
+
+cdef inline (double, double) score_range(const Score* scores, Py_ssize_t rows) noexcept nogil:
+    cdef Score low = scores[0], high = scores[0]
+    cdef Py_ssize_t i
+    for i in range(rows * COLUMNS):
+        low, high = min(low, scores[i]), max(high, scores[i])
+    return low, high
+
+
+cdef inline bint any_row_varies(const Score* scores, Py_ssize_t rows) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(rows * COLUMNS):
+        if scores[i] != scores[i - i % COLUMNS]:
+            return True
+    return False
+
+
+cdef Profile profile_of(
+    const Profile* batch, const Records* records, Py_ssize_t record
+) noexcept nogil:
+    """One record. If it has no variance to scale by, it is flagged and its span is NaN."""
+    cdef Profile profile = batch[0]
+    cdef double high
+    cdef bint varies = True
+    profile.length = length_of(records, record)
+    if profile.small != NULL:
+        profile.small += records.offsets[record] * COLUMNS
+    else:
+        profile.wide += records.offsets[record] * COLUMNS
+    if profile.length and profile.scaling == MINMAX:
+        if profile.small != NULL:
+            profile.low, high = score_range(profile.small, profile.length)
+        else:
+            profile.low, high = score_range(profile.wide, profile.length)
+        profile.span, varies = high - profile.low, high > profile.low
+    elif profile.length and profile.scaling == ZSCORE:
+        if profile.small != NULL:
+            varies = any_row_varies(profile.small, profile.length)
+        else:
+            varies = any_row_varies(profile.wide, profile.length)
+    if not varies:
+        records.flags[record] |= UNDEFINED
+        profile.scaling, profile.span = MINMAX, NAN
+    return profile
+
+
+cdef inline double sum_of_row(const double* row) noexcept nogil:
+    """Add in numpy's order, so that every backend finds the same bits."""
+    cdef double w[8]
+    cdef int i
+    for i in range(8):
+        w[i] = row[i] + row[i + 8]
+    cdef double total = ((w[0] + w[1]) + (w[2] + w[3])) + ((w[4] + w[5]) + (w[6] + w[7]))
+    return total + row[16] + row[17] + row[18] + row[19]
+
+
+cdef inline void standardize_row(double* row) noexcept nogil:
+    cdef double squares[COLUMNS]
+    cdef double mean = sum_of_row(row) / COLUMNS, first = row[0], deviation
+    cdef int column, differing = 0
+    for column in range(COLUMNS):
+        differing += row[column] != first
+        row[column] -= mean
+        squares[column] = row[column] * row[column]
+    deviation = sqrt(sum_of_row(squares) / COLUMNS)
+    if not differing:
+        fill(row, COLUMNS, 0)
+        return
+    for column in range(COLUMNS):
+        row[column] /= deviation
+
+
+cdef void load_rows(
+    const Profile* profile, Py_ssize_t start, Py_ssize_t count, double* rows
+) noexcept nogil:
+    """Write `count` normalised rows. Those past the profile's end are zeros."""
+    cdef Py_ssize_t i, size = max(min(count, profile.length - start), 0) * COLUMNS
+    cdef const int8_t* small
+    cdef const double* lookup = profile.lookup
+    cdef double low = profile.low, inverse_span = 1 / profile.span
+    if profile.small == NULL:
+        memcpy(rows, profile.wide + start * COLUMNS, size * sizeof(double))
+    else:
+        small = profile.small + start * COLUMNS
+        if lookup != NULL:
+            for i in range(size):
+                rows[i] = lookup[small[i]]
+        else:
+            for i in range(size):
+                rows[i] = small[i]
+    if profile.scaling == MINMAX:
+        for i in range(size):
+            rows[i] = (rows[i] - low) * inverse_span
+    elif profile.scaling == ZSCORE:
+        for i from 0 <= i < size by COLUMNS:
+            standardize_row(rows + i)
+    fill(rows + size, count * COLUMNS - size, 0)

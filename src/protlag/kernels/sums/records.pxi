@@ -1,0 +1,102 @@
+# The one parallel loop. A kernel is a task (a struct of pointers) and a worker for one record.
+
+from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from cython.parallel cimport prange, threadid
+from libc.stdint cimport int64_t, uint8_t, uintptr_t
+
+from . import arguments
+
+cdef uint8_t SHORT = arguments.SHORT
+cdef uint8_t UNDEFINED = arguments.UNDEFINED
+cdef int PRODUCT = arguments.Statistic.PRODUCT
+cdef int COVARIANCE = arguments.Statistic.COVARIANCE
+cdef int SQUARED_DIFFERENCE = arguments.Statistic.SQUARED_DIFFERENCE
+cdef int MORAN = arguments.Statistic.MORAN
+cdef int GEARY = arguments.Statistic.GEARY
+
+cdef enum:
+    CACHE_LINE = 64
+    PAGE = 4096
+
+ctypedef void (*Worker)(const void* task, Py_ssize_t record, char* scratch) noexcept nogil
+
+cdef struct Records:
+    const int64_t* offsets
+    uint8_t* flags
+    Py_ssize_t count, longest
+    double missing
+    int threads
+
+# An output of one row for each record. Steps count doubles.
+cdef struct Output:
+    double* first
+    Py_ssize_t row_step, width
+
+
+cdef Records records_of(job, Py_ssize_t positions) except *:
+    """The job's records, checked against the size of their data. The job keeps them alive."""
+    cdef const int64_t[::1] offsets = job.offsets
+    cdef uint8_t[::1] flags = job.flags
+    cdef Py_ssize_t record, length, shortest = 0, longest = 0, count = flags.shape[0]
+    if offsets.shape[0] != count + 1 or offsets[0] < 0 or offsets[count] > positions:
+        raise ValueError("offsets do not fit the data")
+    for record in range(count):
+        length = offsets[record + 1] - offsets[record]
+        shortest, longest = min(shortest, length), max(longest, length)
+    if shortest < 0:
+        raise ValueError("offsets must not decrease")
+    return Records(&offsets[0], &flags[0], count, longest, job.missing, job.threads)
+
+
+cdef Output output_of(double[:, :] out, const Records* records, Py_ssize_t width) except *:
+    if out.shape[0] != records.count or out.shape[1] != width:
+        raise ValueError(f"out must have shape ({records.count}, {width})")
+    if width > 1 and records.count and out.strides[1] != sizeof(double):
+        raise ValueError("the rows of out must be contiguous")
+    return Output(&out[0, 0], out.strides[0] // <Py_ssize_t>sizeof(double), width)
+
+
+cdef inline double* row_of(const Output* out, Py_ssize_t record) noexcept nogil:
+    return out.first + record * out.row_step
+
+
+cdef inline Py_ssize_t length_of(const Records* records, Py_ssize_t record) noexcept nogil:
+    return records.offsets[record + 1] - records.offsets[record]
+
+
+cdef inline void fill(double* target, Py_ssize_t count, double value) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count):
+        target[i] = value
+
+
+cdef inline Py_ssize_t reserve(Py_ssize_t* used, Py_ssize_t size) noexcept nogil:
+    """The place of `size` more bytes in each thread's scratch space."""
+    cdef Py_ssize_t place = used[0]
+    used[0] += round_up(size, CACHE_LINE)
+    return place
+
+
+cdef int for_each_record(
+    Worker worker, const void* task, const Records* records, Py_ssize_t scratch_bytes
+) except -1:
+    """Run the worker on each record. Scratch space starts as zeros, and a thread reuses its own."""
+    cdef int threads = max(1, min(records.threads, records.count))
+    # A page between threads keeps one's prefetcher off another's lines.
+    cdef Py_ssize_t share = round_up(scratch_bytes, CACHE_LINE) + (PAGE if threads > 1 else 0)
+    cdef void* memory = PyMem_RawCalloc(share * threads + CACHE_LINE, 1)
+    if memory == NULL:
+        raise MemoryError(f"no room for {share * threads:,} bytes of scratch space")
+    cdef char* scratch = <char*>memory + (-<uintptr_t>memory) % CACHE_LINE
+    # Lengths differ a thousandfold, so threads take small chunks of records as they go.
+    cdef Py_ssize_t record, count = records.count
+    cdef int chunk = 1 + count // (64 * threads)
+    with nogil:
+        if threads == 1:  # never enters OpenMP, so it is safe in any forked child
+            for record in range(count):
+                worker(task, record, scratch)
+        else:
+            for record in prange(count, schedule="dynamic", chunksize=chunk, num_threads=threads):
+                worker(task, record, scratch + threadid() * share)
+    PyMem_RawFree(memory)
+    return 0

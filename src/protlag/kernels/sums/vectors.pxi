@@ -1,0 +1,99 @@
+# The primitives of vectors.h, behind names that serve every kind of lane.
+
+from libc.stdint cimport int16_t, int32_t, uint8_t
+from libc.string cimport memcpy
+
+cdef extern from "vectors.h" nogil:
+    enum: VECTOR_BYTES, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
+    ctypedef struct Quads:
+        pass
+    ctypedef struct Pairs:
+        pass
+    ctypedef struct Doubles:
+        pass
+    Doubles repeat_double(double value)
+    Pairs repeat_int(int32_t value)
+    Quads repeat_quad "repeat_int"(int32_t value)
+    Doubles add_doubles(Doubles a, Doubles b)
+    Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b)
+    Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b)
+    Quads multiply_add_quads(Quads total, Quads a, Quads b)
+    Pairs widen_quads(Quads total)
+    Pairs fold_pairs(Pairs a, Pairs b)
+    Doubles fold_doubles(Doubles a, Doubles b)
+    Doubles half_to_doubles(Pairs values, int half)
+    void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)
+    void look_up_shorts(const int16_t* table, const uint8_t* codes, int16_t* out)
+    Doubles look_up_doubles(const double* table, const uint8_t* codes)
+    int count_equal(const uint8_t* codes, uint8_t code)
+
+ctypedef fused Vector:
+    Quads
+    Pairs
+    Doubles
+
+
+cdef inline Py_ssize_t round_up(Py_ssize_t count, Py_ssize_t multiple) noexcept nogil:
+    return (count + multiple - 1) // multiple * multiple
+
+
+cdef inline Py_ssize_t lane_bytes(Vector* _kind) noexcept nogil:
+    return 8 if Vector is Doubles else 4
+
+
+cdef inline void load(Vector* vector, const void* source) noexcept nogil:
+    memcpy(vector, source, VECTOR_BYTES)
+
+
+cdef inline void clear(Vector* vector) noexcept nogil:
+    if Vector is Doubles:
+        vector[0] = repeat_double(0)
+    elif Vector is Pairs:
+        vector[0] = repeat_int(0)
+    else:
+        vector[0] = repeat_quad(0)
+
+
+cdef inline void broadcast(Vector* vector, const void* source) noexcept nogil:
+    cdef int32_t lane
+    if Vector is Doubles:
+        vector[0] = repeat_double((<const double*>source)[0])
+    else:
+        memcpy(&lane, source, 4)
+        if Vector is Pairs:
+            vector[0] = repeat_int(lane)
+        else:
+            vector[0] = repeat_quad(lane)
+
+
+cdef inline Vector multiply_add(Vector total, Vector a, Vector b) noexcept nogil:
+    if Vector is Doubles:
+        return multiply_add_doubles(total, a, b)
+    elif Vector is Pairs:
+        return multiply_add_pairs(total, a, b)
+    else:
+        return multiply_add_quads(total, a, b)
+
+
+cdef inline void store_doubles(double* target, Doubles values) noexcept nogil:
+    memcpy(target, &values, VECTOR_BYTES)
+
+
+cdef inline void add_doubles_to(double* sums, Doubles values) noexcept nogil:
+    cdef Doubles earlier
+    memcpy(&earlier, sums, VECTOR_BYTES)
+    store_doubles(sums, add_doubles(earlier, values))
+
+
+cdef inline void add_lanes_to(double* sums, Vector total) noexcept nogil:
+    """Widen each lane to a double, which holds any of our integer sums exactly."""
+    cdef Pairs whole
+    if Vector is Doubles:
+        add_doubles_to(sums, total)
+    else:
+        if Vector is Pairs:
+            whole = total
+        else:
+            whole = widen_quads(total)
+        add_doubles_to(sums, half_to_doubles(whole, 0))
+        add_doubles_to(sums + DOUBLE_LANES, half_to_doubles(whole, 1))

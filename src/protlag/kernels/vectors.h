@@ -1,0 +1,184 @@
+/* Vector primitives. The compiler's flags choose their width and their instructions. */
+#include <stdint.h>
+#include <string.h>
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512VNNI__)
+#define VECTOR_BYTES 64
+#define X86(name) _mm512_##name
+typedef __m512i raw;
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#define X86(name) _mm256_##name
+typedef __m256i raw;
+#else
+#define VECTOR_BYTES 16
+#endif
+
+#define REGISTERS (VECTOR_BYTES == 64 ? 32 : 16)
+#define INT_LANES (VECTOR_BYTES / 4)
+#define DOUBLE_LANES (VECTOR_BYTES / 8)
+#define VECTOR(type) type __attribute__((vector_size(VECTOR_BYTES)))
+#define PRIMITIVE static inline __attribute__((always_inline))
+#define EACH(i, count) for (int i = 0; i < (count); i++)
+
+/* Quads and Pairs hold four bytes or two shorts in each 32-bit lane, or sums of their products. */
+typedef VECTOR(int32_t) Quads;
+typedef VECTOR(int32_t) Pairs;
+typedef VECTOR(double) Doubles;
+
+/* Subtracting zero, unlike adding it, is an identity that compilers remove. */
+PRIMITIVE Doubles repeat_double(double value) { return value - (Doubles){0}; }
+PRIMITIVE Pairs repeat_int(int32_t value) { return value - (Pairs){0}; }
+PRIMITIVE Doubles add_doubles(Doubles a, Doubles b) { return a + b; }
+
+PRIMITIVE Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b) {
+#if defined(X86)
+    return X86(fmadd_pd)(a, b, total);
+#else
+    return total + a * b;
+#endif
+}
+
+PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
+#if VECTOR_BYTES == 64
+    return (Pairs)_mm512_dpwssd_epi32((raw)total, (raw)a, (raw)b);
+#elif VECTOR_BYTES == 32
+    return total + (Pairs)_mm256_madd_epi16((raw)a, (raw)b);
+#elif defined(__SSE2__)
+    return total + (Pairs)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#else
+    typedef VECTOR(uint32_t) Bits;
+    Pairs low_a = (Pairs)((Bits)a << 16) >> 16, low_b = (Pairs)((Bits)b << 16) >> 16;
+    return total + low_a * low_b + (a >> 16) * (b >> 16);
+#endif
+}
+
+/* Signed bytes of `a` times unsigned bytes of `b`. Each half of a lane takes two products a step
+   and holds up to QUAD_CAPACITY; widen_quads then gives the lane's 32-bit sum. */
+#if VECTOR_BYTES == 64
+#define QUAD_CAPACITY (INT32_MAX / 2)
+#define multiply_add_quads(total, a, b) ((Quads)_mm512_dpbusd_epi32((raw)total, (raw)b, (raw)a))
+#define widen_quads(total) (total)
+#elif VECTOR_BYTES == 32
+#define QUAD_CAPACITY INT16_MAX
+PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
+    total = (Quads)_mm256_add_epi16((raw)total, _mm256_maddubs_epi16((raw)b, (raw)a));
+    __asm__("" : "+x"(total)); /* or GCC keeps one copy of each sum for each lane type */
+    return total;
+}
+#define widen_quads(total) ((Quads)_mm256_madd_epi16((raw)total, _mm256_set1_epi16(1)))
+#else
+#define QUAD_CAPACITY 0 /* no such instruction, so these are never reached */
+#define multiply_add_quads(total, a, b) (__builtin_trap(), total)
+#define widen_quads(total) (total)
+#endif
+
+/* The sums of neighbouring lanes: those of `a`, then those of `b`. */
+PRIMITIVE Pairs fold_pairs(Pairs a, Pairs b) {
+#if VECTOR_BYTES == 64
+    Pairs even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (Pairs)_mm512_permutex2var_epi32((raw)a, (raw)even, (raw)b) +
+           (Pairs)_mm512_permutex2var_epi32((raw)a, (raw)(even + 1), (raw)b);
+#elif VECTOR_BYTES == 32
+    __m256 even = _mm256_shuffle_ps((__m256)a, (__m256)b, 0x88);
+    __m256 odd = _mm256_shuffle_ps((__m256)a, (__m256)b, 0xDD);
+    return (Pairs)_mm256_permute4x64_epi64((raw)((Pairs)even + (Pairs)odd), 0xD8);
+#else
+    return (Pairs){a[0], a[2], b[0], b[2]} + (Pairs){a[1], a[3], b[1], b[3]};
+#endif
+}
+
+PRIMITIVE Doubles fold_doubles(Doubles a, Doubles b) {
+#if VECTOR_BYTES == 64
+    raw even = {0, 2, 4, 6, 8, 10, 12, 14};
+    return _mm512_permutex2var_pd(a, even, b) + _mm512_permutex2var_pd(a, even + 1, b);
+#elif VECTOR_BYTES == 32
+    return _mm256_permute4x64_pd(_mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b), 0xD8);
+#else
+    return (Doubles){a[0], b[0]} + (Doubles){a[1], b[1]};
+#endif
+}
+
+/* One half of the 32-bit lanes, as doubles. */
+PRIMITIVE Doubles half_to_doubles(Pairs values, int half) {
+#if VECTOR_BYTES == 64
+    return _mm512_cvtepi32_pd(half ? _mm512_extracti64x4_epi64((raw)values, 1)
+                                   : _mm512_castsi512_si256((raw)values));
+#elif VECTOR_BYTES == 32
+    return _mm256_cvtepi32_pd(half ? _mm256_extracti128_si256((raw)values, 1)
+                                   : _mm256_castsi256_si128((raw)values));
+#else
+    return (Doubles){values[2 * half], values[2 * half + 1]};
+#endif
+}
+
+/* Each lookup gives one vector of table[code]. Tables have 32 entries. Bytes are looked up by
+   the low five bits of the code; for the others it must be below LOOKUP_CODES. */
+#define LOOKUP_CODES 24
+
+#if VECTOR_BYTES == 32
+PRIMITIVE raw shuffle16(const void *table, raw index) {
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(table)), index);
+}
+#endif
+
+PRIMITIVE void look_up_bytes(const uint8_t *table, const uint8_t *codes, uint8_t *out) {
+#if VECTOR_BYTES == 64
+    raw entries = _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)table));
+    _mm512_storeu_si512(out, _mm512_permutexvar_epi8(_mm512_loadu_si512(codes), entries));
+#elif VECTOR_BYTES == 32
+    raw index = _mm256_loadu_si256((const void *)codes) & _mm256_set1_epi8(31);
+    raw low = shuffle16(table, index), high = shuffle16(table + 16, index);
+    _mm256_storeu_si256((void *)out, _mm256_blendv_epi8(low, high, _mm256_slli_epi16(index, 3)));
+#else
+    EACH(i, VECTOR_BYTES) out[i] = table[codes[i] & 31];
+#endif
+}
+
+PRIMITIVE void look_up_shorts(const int16_t *table, const uint8_t *codes, int16_t *out) {
+#if VECTOR_BYTES == 64
+    raw index = _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)codes));
+    _mm512_storeu_si512(out, _mm512_permutexvar_epi16(index, _mm512_loadu_si512(table)));
+#elif VECTOR_BYTES == 32
+    raw index = _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)codes));
+    index = _mm256_add_epi16(_mm256_mullo_epi16(index, _mm256_set1_epi16(0x202)),
+                             _mm256_set1_epi16(0x100));
+    raw found = _mm256_blendv_epi8(shuffle16(table, index), shuffle16(table + 8, index),
+                                   _mm256_slli_epi16(index, 3));
+    found = _mm256_blendv_epi8(found, shuffle16(table + 16, index), _mm256_slli_epi16(index, 2));
+    _mm256_storeu_si256((void *)out, found);
+#else
+    EACH(i, VECTOR_BYTES / 2) out[i] = table[codes[i]];
+#endif
+}
+
+PRIMITIVE Doubles look_up_doubles(const double *table, const uint8_t *codes) {
+#if VECTOR_BYTES == 64
+    raw index = _mm512_cvtepu8_epi64(_mm_loadl_epi64((const void *)codes));
+    Doubles low = _mm512_permutex2var_pd(_mm512_loadu_pd(table), index, _mm512_loadu_pd(table + 8));
+    __mmask8 high = _mm512_test_epi64_mask(index, _mm512_set1_epi64(16));
+    return _mm512_mask_permutexvar_pd(low, high, index, _mm512_loadu_pd(table + 16));
+#elif VECTOR_BYTES == 32
+    return (Doubles){table[codes[0]], table[codes[1]], table[codes[2]], table[codes[3]]};
+#else
+    return (Doubles){table[codes[0]], table[codes[1]]};
+#endif
+}
+
+/* How many bytes of one vector equal `code`. */
+PRIMITIVE int count_equal(const uint8_t *codes, uint8_t code) {
+#if VECTOR_BYTES == 64
+    raw wanted = _mm512_set1_epi8(code);
+    return __builtin_popcountll(_mm512_cmpeq_epi8_mask(_mm512_loadu_si512(codes), wanted));
+#elif VECTOR_BYTES == 32
+    raw equal = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)codes), _mm256_set1_epi8(code));
+    return __builtin_popcount(_mm256_movemask_epi8(equal));
+#else
+    uint8_t count = 0;
+    EACH(i, VECTOR_BYTES) count += codes[i] == code;
+    return count;
+#endif
+}
