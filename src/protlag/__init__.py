@@ -1,0 +1,23 @@
+"""Fixed-length feature vectors from protein sequences and profiles."""
+
+from . import descriptors, io, pipeline
+from ._version import __version__
+from .batches import Profiles, Sequences, as_profiles, as_sequences
+from .descriptors import *  # noqa: F403
+from .errors import DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError
+from .io import *  # noqa: F403
+from .pipeline import *  # noqa: F403
+
+__all__ = [
+    "DataWarning",
+    "InputError",
+    "MissingExtraError",
+    "ParameterError",
+    "Profiles",
+    "ProtlagError",
+    "Sequences",
+    "__version__",
+    "as_profiles",
+    "as_sequences",
+]
+__all__ += descriptors.__all__ + io.__all__ + pipeline.__all__

@@ -1,0 +1,20 @@
+"""Many records packed into flat buffers, and the ways to get them from Python objects."""
+
+from .base import Batch, offsets_of
+from .from_arrays import LooseProfiles, as_profiles, collect_profiles
+from .from_strings import GAPS_DROPPED, as_sequences, collect_sequences
+from .profiles import Profiles
+from .sequences import Sequences
+
+__all__ = [
+    "GAPS_DROPPED",
+    "Batch",
+    "LooseProfiles",
+    "Profiles",
+    "Sequences",
+    "as_profiles",
+    "as_sequences",
+    "collect_profiles",
+    "collect_sequences",
+    "offsets_of",
+]

@@ -1,0 +1,55 @@
+"""A batch of profiles."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels import Scores
+from .base import Batch
+from .sequences import Sequences
+
+NO_PERCENTAGES = -1
+
+
+@dataclass(eq=False, repr=False)
+class Profiles(Batch[NDArray[Any]]):
+    """Profiles in one buffer: `len`, `.ids`, `[i]` for the (L, 20) scores, and slices.
+
+    Columns run ARNDCQEGHILKMFPSTWYV. The field `has_sequence` is true where `letters` spells the
+    protein itself, and not a consensus or nothing.
+    """
+
+    scores: Scores  # int8 if every score is a whole number that fits
+    percentages: NDArray[np.int8] | None = None  # NO_PERCENTAGES in a profile that has none
+
+    tracks = ("letters", "scores", "percentages")
+
+    @property
+    def sequences(self) -> Sequences:
+        """The proteins that the profiles belong to."""
+        lacking = ~self.fields.get("has_sequence", np.zeros(len(self))).astype(bool)
+        if lacking.any():
+            raise self.error(
+                int(lacking.argmax()),
+                "this profile does not hold its protein's sequence; "
+                "give the sequences too (sequences= or --sequences)",
+            )
+        return Sequences(self.letters, self.offsets, self.names, fields=self.fields, path=self.path)
+
+    def require_percentages(self, user: str) -> NDArray[np.int8]:
+        percentages = self._track("percentages")
+        filled = np.flatnonzero(self.lengths)
+        lacking = filled[percentages[self.offsets[filled], 0] == NO_PERCENTAGES]
+        if len(lacking):
+            raise self.error(lacking[0], f"this profile has no percentages, which {user} needs")
+        return percentages
+
+    def _record(self, start: int, end: int) -> NDArray[Any]:
+        # Widened, because arithmetic on int8 overflows without a word.
+        return self.scores[start:end].astype(np.int64 if self.scores.itemsize == 1 else np.float64)
+
+    def _track(self, name: str) -> NDArray[Any]:
+        track = super()._track(name)
+        return np.full(self.scores.shape, NO_PERCENTAGES, np.int8) if track is None else track

@@ -1,0 +1,1 @@
+"""Each tool's conventions as descriptors."""

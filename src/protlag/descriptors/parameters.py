@@ -1,0 +1,44 @@
+"""Checks on parameters. Each takes a name and a value, and returns the value to keep."""
+
+import math
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ..errors import ParameterError
+from ..limits import MAX_LAG
+
+Check = Callable[[str, Any], Any]
+
+
+def whole(least: int, most: int = MAX_LAG) -> Check:
+    def check(name: str, value: Any) -> int:
+        is_whole = type(value) is int or (isinstance(value, Integral) and type(value) is not bool)
+        if not is_whole or not least <= value <= most:
+            raise ParameterError(
+                f"{name} must be a whole number from {least} to {most:,}, not {value!r}"
+            )
+        return int(value)
+
+    return check
+
+
+def not_negative(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise ParameterError(f"{name} must be a number that is not negative, not {value!r}")
+    return float(value)
+
+
+def one_of(*choices: Any) -> Check:
+    def check(name: str, value: Any) -> Any:
+        if isinstance(value, np.ndarray) or value not in choices:
+            listed = ", ".join(map(repr, choices))
+            raise ParameterError(f"{name} must be one of {listed}, not {value!r}")
+        return choices[choices.index(value)]
+
+    return check
+
+
+true_or_false = one_of(True, False)

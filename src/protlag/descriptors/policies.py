@@ -1,0 +1,103 @@
+"""What a run does about unknown letters, short records and the wrong kind of sequence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..batches import Batch, Profiles, Sequences, offsets_of
+from ..errors import InputError
+from ..kernels import MASKED, SHORT, UNDEFINED, Bytes, Job
+from ..notices import Notices, Oddity
+from ..tables import Alphabet
+from .options import Options
+
+if TYPE_CHECKING:
+    from .base import Descriptor
+
+UNKNOWN_LETTERS = {
+    "mask": Oddity("masked", "with unknown letters, which were masked"),
+    "drop": Oddity("masked", "with unknown letters, which were dropped"),
+}
+TOO_SHORT = {
+    "nan": Oddity("short", "too short, so what is undefined is NaN"),
+    "zero": Oddity("short", "too short, so what is missing counts as 0"),
+    "skip": Oddity("short", "too short, and skipped"),
+}
+NOT_DEFINED = Oddity(
+    "undefined", "with NaN from a zero variance or a denominator that is not positive"
+)
+
+
+def prepare_input(
+    descriptor: "Descriptor", slab: Batch[Any], job: Job, options: Options
+) -> tuple[Batch[Any], Job]:
+    """The records as this descriptor is to see them, and the job that goes with them."""
+    alphabet = descriptor.alphabet
+    if alphabet is None:
+        return slab, job
+    sequences: Any = slab.sequences if isinstance(slab, Profiles) else slab
+    _check_kind(descriptor.name, alphabet, sequences, options)
+    unknown = np.empty(len(sequences), np.int64)
+    job.kernels.count_unknown(job, sequences.letters, alphabet.coding(), unknown)
+    if np.count_nonzero(unknown):
+        job.flags[unknown > 0] |= MASKED
+        known = "".join(alphabet.spellings)
+        if options.unknown == "error":
+            index = int(np.flatnonzero(unknown)[0])
+            rest = sequences[index].lstrip(known)
+            position = len(sequences[index]) - len(rest) + 1
+            raise sequences.error(
+                index, f"{rest[0]!r} at position {position} is not one of {known}"
+            )
+        if options.unknown == "drop":
+            others = bytes(range(256)).translate(None, known.encode())
+            letters = np.frombuffer(sequences.letters.tobytes().translate(None, others), np.uint8)
+            offsets = sequences.offsets - offsets_of(unknown)
+            return replace(sequences, letters=letters, offsets=offsets), job._replace(
+                offsets=offsets
+            )
+    return sequences, job
+
+
+def _check_kind(name: str, alphabet: Alphabet, sequences: Sequences, options: Options) -> None:
+    stated = options.alphabet and ("protein" if options.alphabet == "protein" else "nucleotide")
+    if (stated or sequences.kind or alphabet.kind) != alphabet.kind:
+        found = "DNA or RNA" if alphabet.kind == "protein" else "protein"
+        raise InputError(
+            f"this {'is given as' if stated else 'looks like'} {found}, but {name} describes "
+            f"{alphabet.kind}s. If that is what they are, pass alphabet={alphabet.name!r} "
+            f"(--alphabet {alphabet.name})",
+            sequences.path,
+        )
+
+
+def report_flags(
+    descriptors: Sequence["Descriptor"],
+    slab: Batch[Any],
+    flags: Bytes,
+    options: Options,
+    notices: Notices,
+) -> None:
+    short = np.flatnonzero(flags & SHORT)
+    if len(short):
+        neediest = max(descriptors, key=lambda descriptor: descriptor.min_length)
+        if options.short == "error":
+            raise slab.error(short[0], f"too short: {_shortfall(neediest, slab, short[0])}")
+        examples = (f"{slab.names[i]} ({_shortfall(neediest, slab, i)})" for i in short)
+        notices.add(TOO_SHORT[options.short], examples, len(short))
+    for flag, oddity in ((MASKED, UNKNOWN_LETTERS.get(options.unknown)), (UNDEFINED, NOT_DEFINED)):
+        found = np.flatnonzero(flags & flag)
+        if oddity:
+            notices.add(oddity, (str(slab.names[index]) for index in found), len(found))
+
+
+def _shortfall(descriptor: "Descriptor", slab: Batch[Any], index: int) -> str:
+    length = int(slab.offsets[index + 1] - slab.offsets[index])
+    lacking = descriptor.min_length - length
+    if lacking <= 0:
+        return f"length {length}, with too few known letters"
+    usable = getattr(descriptor, "lag", 0) - lacking
+    advice = f", or lag <= {usable}" if usable > 0 else ""
+    return f"length {length}; {descriptor.name} needs {descriptor.min_length}{advice}"

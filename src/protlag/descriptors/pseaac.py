@@ -1,0 +1,105 @@
+"""Chou's pseudo amino acid composition, in its three modes."""
+
+from typing import Any
+
+from ..batches import Sequences
+from ..kernels import Floats, Job, Statistic
+from ..tables import PROTEIN, as_matrix, as_scales, kernel_scales, matrix_values, scale_name
+from .base import SequenceDescriptor
+from .channels import each_with_itself, lag_outermost
+from .labels import Labels, lags
+from .parameters import not_negative, whole
+
+RESIDUES = Labels("{}", PROTEIN.letters)
+
+
+class PseudoComposition(SequenceDescriptor):
+    """The frequencies of the residues, then weighted lag terms, all over one denominator."""
+
+    lag: int = 30
+    weight: float = 0.05
+
+    checks = {"lag": whole(0), "weight": not_negative}
+
+    def labels(self) -> Labels:
+        return RESIDUES + Labels("lag{}", lags(self.lag))
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        self.compute_terms(batch, out[:, :20], out[:, 20:], job)
+        job.kernels.pseudo_composition(job, out, 20, self.weight)
+
+    def compute_terms(self, batch: Sequences, frequencies: Floats, terms: Floats, job: Job) -> None:
+        raise NotImplementedError
+
+
+class PseAAC(PseudoComposition):
+    """Pseudo amino acid composition, type 1 (parallel correlation).
+
+    tau_k = mean over i and over the properties of (z(R_i) - z(R_{i+k}))^2
+    vector = (f_1..f_20, w tau_1..w tau_lag) / (1 + w sum(tau))
+
+    Chou (2001) Proteins 43:246.
+    """
+
+    name = "pseaac"
+    properties: Any = ("hydrophobicity", "hydrophilicity", "mass")
+
+    def validate(self) -> None:
+        self._keep("properties", as_scales(self.properties))
+
+    @property
+    def cost(self) -> int:
+        return 20 + self.lag * len(self.properties)
+
+    def compute_terms(self, batch: Sequences, frequencies: Floats, terms: Floats, job: Job) -> None:
+        self._multiply(batch, Statistic.SQUARED_DIFFERENCE, terms[:, None], frequencies, job)
+
+    def _multiply(
+        self, batch: Sequences, statistic: Statistic, terms: Floats, frequencies: Floats, job: Job
+    ) -> None:
+        scales, channels = kernel_scales(self.properties), each_with_itself(len(self.properties))
+        job.kernels.scale_products(
+            job, batch.letters, PROTEIN.coding(), scales, channels, statistic, terms, frequencies
+        )
+
+
+class AmphiphilicPseAAC(PseAAC):
+    """Pseudo amino acid composition, type 2 (amphiphilic, or series correlation).
+
+    tau_{k,p} = mean over i of z_p(R_i) z_p(R_{i+k}), for each lag k and, within it, property p
+    vector = (f_1..f_20, w tau...) / (1 + w sum(tau))
+
+    Chou (2005) Bioinformatics 21:10.
+    """
+
+    name = "apseaac"
+    properties: Any = ("hydrophobicity", "hydrophilicity")
+
+    def labels(self) -> Labels:
+        names = list(map(scale_name, self.properties))
+        return RESIDUES + Labels("{1}.lag{0}", lags(self.lag), names)
+
+    def compute_terms(self, batch: Sequences, frequencies: Floats, terms: Floats, job: Job) -> None:
+        by_property = lag_outermost(terms, len(self.properties))
+        self._multiply(batch, Statistic.PRODUCT, by_property, frequencies, job)
+
+
+class DistancePseAAC(PseudoComposition):
+    """Pseudo amino acid composition from physicochemical distances.
+
+    tau_k = mean over i of d(R_i, R_{i+k})^2
+    vector = (f_1..f_20, w tau_1..w tau_lag) / (1 + w sum(tau))
+
+    Chou (2000) Biochem Biophys Res Commun 278:477; Chou (2001) Proteins 43:246.
+    """
+
+    name = "dpseaac"
+    matrix: Any = "schneider-wrede"
+
+    def validate(self) -> None:
+        self._keep("matrix", as_matrix(self.matrix))
+
+    def compute_terms(self, batch: Sequences, frequencies: Floats, terms: Floats, job: Job) -> None:
+        coding = PROTEIN.coding()
+        job.kernels.word_counts(job, batch.letters, coding, (0,), frequencies)
+        job.kernels.lagged_lookups(job, batch.letters, coding, matrix_values(self.matrix, 2), terms)

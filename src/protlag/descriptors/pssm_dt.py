@@ -1,0 +1,72 @@
+"""The PSSM distance transformation and its centred form."""
+
+from itertools import permutations, product
+from typing import ClassVar
+
+from ..batches import Profiles
+from ..kernels import Floats, Job, Statistic
+from ..tables import PROFILE_COLUMNS
+from .base import ProfileDescriptor
+from .labels import Labels, lags
+from .normalization import normalization, normalized
+from .parameters import whole
+
+ALL_CELLS = tuple(map(".".join, product(PROFILE_COLUMNS, repeat=2)))
+SAME_CELLS = tuple(f"{letter}.{letter}" for letter in PROFILE_COLUMNS)
+DIFFERENT_CELLS = tuple(map(".".join, permutations(PROFILE_COLUMNS, 2)))
+
+
+class LaggedColumns(ProfileDescriptor):
+    """One statistic of two columns, for some cells of the 20 x 20 block at each lag."""
+
+    lag: int = 5
+    normalize: str | None = None
+
+    checks = {"lag": whole(1), "normalize": normalization}
+    cells: ClassVar[tuple[str, ...]]
+    statistic: ClassVar[Statistic] = Statistic.PRODUCT
+
+    def labels(self) -> Labels:
+        return Labels("{1}.lag{0}", lags(self.lag), self.cells)
+
+    def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
+        scores, scaling, lookup = normalized(batch.scores, self.normalize)
+        job.kernels.profile_products(
+            job, scores, lags(self.lag), out, self.statistic, scaling, lookup
+        )
+
+
+class PSSMDT(LaggedColumns):
+    """PSSM distance transformation.
+
+    DT(a, b, g) = sum over j of S[j, a] S[j+g, b] / (L - g), at index 400 (g - 1) + 20 a + b
+
+    Xu et al. (2015) BMC Syst Biol 9(S1):S10.
+    """
+
+    name = "pssm-dt"
+    cells = ALL_CELLS
+
+
+class PSSMSDT(LaggedColumns):
+    """The part of PSSM-DT in which both amino acids are the same.
+
+    SDT(a, g) = DT(a, a, g)
+
+    Xu et al. (2015) BMC Syst Biol 9(S1):S10.
+    """
+
+    name = "pssm-sdt"
+    cells = SAME_CELLS
+
+
+class PSSMDDT(LaggedColumns):
+    """The part of PSSM-DT in which the two amino acids differ.
+
+    DDT(a, b, g) = DT(a, b, g), for a != b
+
+    Xu et al. (2015) BMC Syst Biol 9(S1):S10.
+    """
+
+    name = "pssm-ddt"
+    cells = DIFFERENT_CELLS

@@ -1,0 +1,26 @@
+"""Alphabets, property scales and distance matrices."""
+
+from .alphabets import DNA, PROFILE_COLUMNS, PROTEIN, RNA, Alphabet, group_coding
+from .files import read_numbers, read_rows
+from .matrices import Matrix, as_matrix, matrix_values
+from .scales import CLASSIC_SCALES, Scale, as_scales, builtin_scales, kernel_scales, scale_name
+
+__all__ = [
+    "CLASSIC_SCALES",
+    "DNA",
+    "PROFILE_COLUMNS",
+    "PROTEIN",
+    "RNA",
+    "Alphabet",
+    "Matrix",
+    "Scale",
+    "as_matrix",
+    "as_scales",
+    "builtin_scales",
+    "group_coding",
+    "kernel_scales",
+    "matrix_values",
+    "read_numbers",
+    "read_rows",
+    "scale_name",
+]
