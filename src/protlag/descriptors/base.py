@@ -66,7 +66,7 @@ class Descriptor:
         raise NotImplementedError
 
     def compute(self, batch: Any, out: Floats, job: Job) -> None:
-        """Fill `out`, whose rows are contiguous float64, and flag the odd records in `job.flags`."""
+        """Fill `out`, whose rows are contiguous float64, and flag odd records in `job.flags`."""
         for index, record in enumerate(batch):
             if len(record) < self.min_length:
                 job.flags[index] |= SHORT
