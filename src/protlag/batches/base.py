@@ -74,7 +74,7 @@ class Batch(Generic[Record]):
             start, stop, _ = key.indices(len(self))
             bounds = self.offsets[start : max(start, stop) + 1]
             positions = slice(bounds[0], bounds[-1])
-            return self._select(key, positions, bounds - bounds[0], self.names[key])
+            return self.select(key, positions, bounds - bounds[0], self.names[key])
         if isinstance(key, str):
             raise TypeError(f"records are found by number: try batch[batch.ids.index({key!r})]")
         records = np.arange(len(self))[key]
@@ -82,11 +82,12 @@ class Batch(Generic[Record]):
         offsets = offsets_of(lengths)
         shifts = np.repeat(self.offsets[records] - offsets[:-1], lengths)
         names = [str(self.names[record]) for record in records.tolist()]
-        return self._select(records, shifts + np.arange(offsets[-1]), offsets, names)
+        return self.select(records, shifts + np.arange(offsets[-1]), offsets, names)
 
-    def _select(
+    def select(
         self, records: Any, positions: Any, offsets: Integers, names: list[str] | range
     ) -> Self:
+        """The batch of these records and positions, each chosen by any numpy index."""
         tracks = {name: getattr(self, name) for name in self.tracks}
         taken: Any = {name: track[positions] for name, track in tracks.items() if track is not None}
         fields = {name: values[records] for name, values in self.fields.items()}

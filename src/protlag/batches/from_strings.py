@@ -52,8 +52,7 @@ def _is_record(item: Any) -> bool:
     """Bytes, or Biopython's Seq or SeqRecord. A table can have a column called `seq`, too."""
     return (
         isinstance(item, bytes | bytearray)
-        or (hasattr(type(item), "__bytes__")
-        and not isinstance(item, PathLike))
+        or (hasattr(type(item), "__bytes__") and not isinstance(item, PathLike))
         or hasattr(type(item), "seq")
     )
 

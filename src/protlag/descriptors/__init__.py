@@ -1,19 +1,63 @@
 """The descriptors, one module for each family, and the machinery that runs them."""
 
+from .annotations import Annotations
+from .autocorrelation import AutoCovariance, CrossCovariance, Geary, Moran, MoreauBroto
 from .base import Descriptor, ProfileDescriptor, SequenceDescriptor
-from .composition import AAC
+from .composition import AAC, CKSAAP, DDE, ConjointTriad, Kmer
+from .ctd import CTD
 from .pseaac import AmphiphilicPseAAC, DistancePseAAC, PseAAC
-from .pssm_dt import PSSMDDT, PSSMDT, PSSMSDT
+from .pseknc import PseKNC
+from .pssm_differences import DPPSSM, EDP, EEDP, RPSSM, PsePSSM
+from .pssm_dt import PSSMAC, PSSMCC, PSSMDDT, PSSMDT, PSSMSDT
+from .pssm_sums import AACPSSM, ABPSSM, DFPSSM, RPMPSSM, SFPSSM, PSSMComposition, SmoothedPSSM
+from .pssm_unions import AADPPSSM, AATP, MEDP
+from .pssm_words import DPCPSSM, TPCPSSM, PSSMBigrams, PSSMTrigrams
+from .sequence_order import QSO, SOCN
 
 __all__ = [
     "AAC",
+    "AACPSSM",
+    "AADPPSSM",
+    "AATP",
+    "ABPSSM",
+    "CKSAAP",
+    "CTD",
+    "DDE",
+    "DFPSSM",
+    "DPCPSSM",
+    "DPPSSM",
+    "EDP",
+    "EEDP",
+    "MEDP",
+    "PSSMAC",
+    "PSSMCC",
     "PSSMDDT",
     "PSSMDT",
     "PSSMSDT",
+    "QSO",
+    "RPMPSSM",
+    "RPSSM",
+    "SFPSSM",
+    "SOCN",
+    "TPCPSSM",
     "AmphiphilicPseAAC",
+    "Annotations",
+    "AutoCovariance",
+    "ConjointTriad",
+    "CrossCovariance",
     "Descriptor",
     "DistancePseAAC",
+    "Geary",
+    "Kmer",
+    "Moran",
+    "MoreauBroto",
+    "PSSMBigrams",
+    "PSSMComposition",
+    "PSSMTrigrams",
     "ProfileDescriptor",
     "PseAAC",
+    "PseKNC",
+    "PsePSSM",
     "SequenceDescriptor",
+    "SmoothedPSSM",
 ]

@@ -32,6 +32,7 @@ class Descriptor:
     name: ClassVar[str]  # on the command line, and in front of each column's label
     takes: ClassVar[str]  # "sequences" or "profiles"
     checks: ClassVar[dict[str, Check]] = {}  # for each parameter; added to those of the base class
+    working_width: ClassVar[int] = 0  # values for each record that `compute` holds beside `out`
 
     def __init_subclass__(cls) -> None:
         cls.checks = {
@@ -79,7 +80,7 @@ class Descriptor:
                 out[index] = row
 
     @property
-    def alphabet(self) -> Alphabet | None:
+    def symbols(self) -> Alphabet | None:
         """The letters that count, or None if the descriptor does not look at letters."""
         return None
 
@@ -150,7 +151,7 @@ class SequenceDescriptor(Descriptor):
     takes = "sequences"
 
     @property
-    def alphabet(self) -> Alphabet:
+    def symbols(self) -> Alphabet:
         return PROTEIN
 
 

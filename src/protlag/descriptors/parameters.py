@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..limits import MAX_LAG
+from ..tables import ALPHABETS
 
 Check = Callable[[str, Any], Any]
 
@@ -42,3 +43,4 @@ def one_of(*choices: Any) -> Check:
 
 
 true_or_false = one_of(True, False)
+alphabet_name = one_of(*ALPHABETS)

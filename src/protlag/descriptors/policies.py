@@ -8,7 +8,7 @@ import numpy as np
 
 from ..batches import Batch, Profiles, Sequences, offsets_of
 from ..errors import InputError
-from ..kernels import MASKED, SHORT, UNDEFINED, Bytes, Job
+from ..kernels import MASKED, SHORT, UNANNOTATED, UNDEFINED, Bytes, Integers, Job
 from ..notices import Notices, Oddity
 from ..tables import Alphabet
 from .options import Options
@@ -16,10 +16,9 @@ from .options import Options
 if TYPE_CHECKING:
     from .base import Descriptor
 
-UNKNOWN_LETTERS = {
-    "mask": Oddity("masked", "with unknown letters, which were masked"),
-    "drop": Oddity("masked", "with unknown letters, which were dropped"),
-}
+MASKED_LETTERS = Oddity("masked", "with unknown letters, which were masked")
+DROPPED_LETTERS = Oddity("masked", "with unknown letters, which were dropped")
+NO_ANNOTATION = Oddity("unannotated", "with no annotation, so every term is 0")
 TOO_SHORT = {
     "nan": Oddity("short", "too short, so what is undefined is NaN"),
     "zero": Oddity("short", "too short, so what is missing counts as 0"),
@@ -34,11 +33,12 @@ def prepare_input(
     descriptor: "Descriptor", slab: Batch[Any], job: Job, options: Options
 ) -> tuple[Batch[Any], Job]:
     """The records as this descriptor is to see them, and the job that goes with them."""
-    alphabet = descriptor.alphabet
+    alphabet = descriptor.symbols
     if alphabet is None:
         return slab, job
     sequences: Any = slab.sequences if isinstance(slab, Profiles) else slab
-    _check_kind(descriptor.name, alphabet, sequences, options)
+    wants_profiles = descriptor.takes == "profiles"
+    _check_kind(descriptor, alphabet, sequences, options)
     unknown = np.empty(len(sequences), np.int64)
     job.kernels.count_unknown(job, sequences.letters, alphabet.coding(), unknown)
     if np.count_nonzero(unknown):
@@ -52,25 +52,36 @@ def prepare_input(
                 index, f"{rest[0]!r} at position {position} is not one of {known}"
             )
         if options.unknown == "drop":
-            others = bytes(range(256)).translate(None, known.encode())
-            letters = np.frombuffer(sequences.letters.tobytes().translate(None, others), np.uint8)
-            offsets = sequences.offsets - offsets_of(unknown)
-            return replace(sequences, letters=letters, offsets=offsets), job._replace(
-                offsets=offsets
-            )
-    return sequences, job
+            kept = _without_unknown(slab if wants_profiles else sequences, known, unknown)
+            return kept, job._replace(offsets=kept.offsets)
+    return slab if wants_profiles else sequences, job
 
 
-def _check_kind(name: str, alphabet: Alphabet, sequences: Sequences, options: Options) -> None:
+def _without_unknown(batch: Batch[Any], known: str, unknown: Integers) -> Batch[Any]:
+    others = bytes(range(256)).translate(None, known.encode())
+    offsets = batch.offsets - offsets_of(unknown)
+    if isinstance(batch, Sequences):  # several times faster than a mask
+        letters = np.frombuffer(batch.letters.tobytes().translate(None, others), np.uint8)
+        return replace(batch, letters=letters, offsets=offsets)
+    positions = np.isin(batch.letters, list(known.encode()))
+    return batch.select(slice(None), positions, offsets, batch.names)
+
+
+def _check_kind(
+    descriptor: "Descriptor", alphabet: Alphabet, sequences: Sequences, options: Options
+) -> None:
     stated = options.alphabet and ("protein" if options.alphabet == "protein" else "nucleotide")
-    if (stated or sequences.kind or alphabet.kind) != alphabet.kind:
-        found = "DNA or RNA" if alphabet.kind == "protein" else "protein"
-        raise InputError(
-            f"this {'is given as' if stated else 'looks like'} {found}, but {name} describes "
-            f"{alphabet.kind}s. If that is what they are, pass alphabet={alphabet.name!r} "
-            f"(--alphabet {alphabet.name})",
-            sequences.path,
-        )
+    if (stated or sequences.kind or alphabet.kind) == alphabet.kind:
+        return
+    found = "DNA or RNA" if alphabet.kind == "protein" else "protein"
+    cause = f"this {'is given as' if stated else 'looks like'} {found}"
+    cause += f", but {descriptor.name} describes {alphabet.kind}s"
+    if alphabet.kind == "protein" and hasattr(descriptor, "alphabet"):
+        cause += f" unless it has its own alphabet, as in {descriptor.name}:alphabet=dna"
+    if not stated:
+        cause += f". If they are {alphabet.kind}s, pass alphabet={alphabet.name!r}"
+        cause += f" (--alphabet {alphabet.name})"
+    raise InputError(cause, sequences.path)
 
 
 def report_flags(
@@ -87,10 +98,14 @@ def report_flags(
             raise slab.error(short[0], f"too short: {_shortfall(neediest, slab, short[0])}")
         examples = (f"{slab.names[i]} ({_shortfall(neediest, slab, i)})" for i in short)
         notices.add(TOO_SHORT[options.short], examples, len(short))
-    for flag, oddity in ((MASKED, UNKNOWN_LETTERS.get(options.unknown)), (UNDEFINED, NOT_DEFINED)):
+    oddities = {
+        MASKED: DROPPED_LETTERS if options.unknown == "drop" else MASKED_LETTERS,
+        UNDEFINED: NOT_DEFINED,
+        UNANNOTATED: NO_ANNOTATION,
+    }
+    for flag, oddity in oddities.items():
         found = np.flatnonzero(flags & flag)
-        if oddity:
-            notices.add(oddity, (str(slab.names[index]) for index in found), len(found))
+        notices.add(oddity, (str(slab.names[index]) for index in found), len(found))
 
 
 def _shortfall(descriptor: "Descriptor", slab: Batch[Any], index: int) -> str:

@@ -1,6 +1,6 @@
 """Chou's pseudo amino acid composition, in its three modes."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from ..batches import Sequences
 from ..kernels import Floats, Job, Statistic
@@ -44,8 +44,7 @@ class PseAAC(PseudoComposition):
     name = "pseaac"
     properties: Any = ("hydrophobicity", "hydrophilicity", "mass")
 
-    def validate(self) -> None:
-        self._keep("properties", as_scales(self.properties))
+    checks = {"properties": lambda _, given: as_scales(given)}
 
     @property
     def cost(self) -> int:
@@ -96,10 +95,10 @@ class DistancePseAAC(PseudoComposition):
     name = "dpseaac"
     matrix: Any = "schneider-wrede"
 
-    def validate(self) -> None:
-        self._keep("matrix", as_matrix(self.matrix))
+    checks = {"matrix": lambda _, given: as_matrix(given)}
+    averaged: ClassVar[bool] = True
 
     def compute_terms(self, batch: Sequences, frequencies: Floats, terms: Floats, job: Job) -> None:
-        coding = PROTEIN.coding()
+        coding, squares = PROTEIN.coding(), matrix_values(self.matrix, 2)
         job.kernels.word_counts(job, batch.letters, coding, (0,), frequencies)
-        job.kernels.lagged_lookups(job, batch.letters, coding, matrix_values(self.matrix, 2), terms)
+        job.kernels.lagged_lookups(job, batch.letters, coding, squares, terms, self.averaged)

@@ -70,3 +70,30 @@ class PSSMDDT(LaggedColumns):
 
     name = "pssm-ddt"
     cells = DIFFERENT_CELLS
+
+
+class PSSMAC(LaggedColumns):
+    """Auto-covariance of each column of a profile.
+
+    AC(a, g) = sum over j of (S[j, a] - mean_a)(S[j+g, a] - mean_a) / (L - g)
+
+    Dong, Zhou & Guan (2009) Bioinformatics 25:2655.
+    """
+
+    name = "pssm-ac"
+    lag: int = 10
+
+    cells = SAME_CELLS
+    statistic = Statistic.COVARIANCE
+
+
+class PSSMCC(PSSMAC):
+    """Cross-covariance of different columns of a profile.
+
+    CC(a, b, g) = sum over j of (S[j, a] - mean_a)(S[j+g, b] - mean_b) / (L - g), for a != b
+
+    Dong, Zhou & Guan (2009) Bioinformatics 25:2655.
+    """
+
+    name = "pssm-cc"
+    cells = DIFFERENT_CELLS

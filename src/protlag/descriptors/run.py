@@ -60,8 +60,9 @@ def run(
         most_positions = min(most_positions, COPIED_SLAB_POSITIONS)
     in_place = out.itemsize == 8 and out.flags.c_contiguous and out.flags.aligned
     flags = np.zeros(len(batch), np.uint8)
+    held = shape[1] + max(descriptor.working_width for descriptor in descriptors)
 
-    for rows in _slabs(batch.offsets, most_positions, SLAB_VALUES // max(shape[1], 1)):
+    for rows in _slabs(batch.offsets, most_positions, SLAB_VALUES // max(held, 1)):
         whole = rows.stop - rows.start == len(batch)
         slab = batch if whole and isinstance(batch, Batch) else batch[rows]
         work = (len(slab.letters) + 32 * len(slab)) * max(cost, 32)

@@ -3,6 +3,7 @@
 from .arguments import (
     MASKED,
     SHORT,
+    UNANNOTATED,
     UNDEFINED,
     Bytes,
     Coding,
@@ -22,6 +23,7 @@ __all__ = [
     "HAS_OPENMP",
     "MASKED",
     "SHORT",
+    "UNANNOTATED",
     "UNDEFINED",
     "Bytes",
     "Coding",

@@ -18,6 +18,7 @@ Scores = NDArray[np.int8] | NDArray[np.float64]
 SHORT = 1  # no pair at some lag, or no word at all
 UNDEFINED = 2  # zero variance, or a denominator that is not positive
 MASKED = 4  # a letter outside the alphabet
+UNANNOTATED = 8  # an id that a table of annotations lacks
 
 
 class Job(NamedTuple):

@@ -15,11 +15,18 @@ if TYPE_CHECKING:
     class Kernels:
         """Any backend's module. The reference states each signature once."""
 
+        class_patterns = staticmethod(reference.class_patterns)
         count_unknown = staticmethod(reference.count_unknown)
         lagged_lookups = staticmethod(reference.lagged_lookups)
         profile_products = staticmethod(reference.profile_products)
         pseudo_composition = staticmethod(reference.pseudo_composition)
+        range_sums = staticmethod(reference.range_sums)
+        rescale_counts = staticmethod(reference.rescale_counts)
+        residue_sums = staticmethod(reference.residue_sums)
         scale_products = staticmethod(reference.scale_products)
+        signed_means = staticmethod(reference.signed_means)
+        standard_scores = staticmethod(reference.standard_scores)
+        trigram_sums = staticmethod(reference.trigram_sums)
         word_counts = staticmethod(reference.word_counts)
 
 

@@ -168,17 +168,29 @@ PRIMITIVE Doubles look_up_doubles(const double *table, const uint8_t *codes) {
 #endif
 }
 
-/* How many bytes of one vector equal `code`. */
-PRIMITIVE int count_equal(const uint8_t *codes, uint8_t code) {
+/* One bit for each byte of a vector that equals `code`. */
+PRIMITIVE uint64_t equal_bits(const uint8_t *codes, uint8_t code) {
 #if VECTOR_BYTES == 64
-    raw wanted = _mm512_set1_epi8(code);
-    return __builtin_popcountll(_mm512_cmpeq_epi8_mask(_mm512_loadu_si512(codes), wanted));
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(codes), _mm512_set1_epi8(code));
 #elif VECTOR_BYTES == 32
     raw equal = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)codes), _mm256_set1_epi8(code));
-    return __builtin_popcount(_mm256_movemask_epi8(equal));
+    return (uint32_t)_mm256_movemask_epi8(equal);
+#elif defined(__SSE2__)
+    __m128i equal = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)codes), _mm_set1_epi8(code));
+    return _mm_movemask_epi8(equal);
 #else
-    uint8_t count = 0;
-    EACH(i, VECTOR_BYTES) count += codes[i] == code;
-    return count;
+    uint16_t bits = 0;
+    EACH(i, VECTOR_BYTES) bits |= (codes[i] == code) << i;
+    return bits;
+#endif
+}
+
+PRIMITIVE int count_bits(uint64_t bits) {
+#if defined(__x86_64__) && !defined(__POPCNT__) /* where the builtin is a slow call */
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+#else
+    return __builtin_popcountll(bits);
 #endif
 }

@@ -1,17 +1,20 @@
 """Alphabets, property scales and distance matrices."""
 
-from .alphabets import DNA, PROFILE_COLUMNS, PROTEIN, RNA, Alphabet, group_coding
+from .alphabets import ALPHABETS, DNA, PROFILE_COLUMNS, PROTEIN, RNA, Alphabet, group_coding
+from .annotations import AnnotationTable
 from .files import read_numbers, read_rows
 from .matrices import Matrix, as_matrix, matrix_values
 from .scales import CLASSIC_SCALES, Scale, as_scales, builtin_scales, kernel_scales, scale_name
 
 __all__ = [
+    "ALPHABETS",
     "CLASSIC_SCALES",
     "DNA",
     "PROFILE_COLUMNS",
     "PROTEIN",
     "RNA",
     "Alphabet",
+    "AnnotationTable",
     "Matrix",
     "Scale",
     "as_matrix",

@@ -41,3 +41,4 @@ def group_coding(groups: Sequence[str], word: int = 1) -> Coding:
 PROTEIN = Alphabet("protein", "protein", tuple("ACDEFGHIKLMNPQRSTVWY"))
 DNA = Alphabet("dna", "nucleotide", ("A", "C", "G", "TU"))
 RNA = Alphabet("rna", "nucleotide", ("A", "C", "G", "UT"))
+ALPHABETS = {alphabet.name: alphabet for alphabet in (PROTEIN, DNA, RNA)}

@@ -1,19 +1,21 @@
 """The kernels in numpy: the statement of what each computes, and the check on the compiled ones."""
 
-from .profiles import profile_products
-from .sequences import (
-    count_unknown,
-    lagged_lookups,
-    pseudo_composition,
-    scale_products,
-    word_counts,
-)
+from .profiles import profile_products, range_sums, residue_sums, signed_means, trigram_sums
+from .row_scaling import pseudo_composition, rescale_counts, standard_scores
+from .sequences import class_patterns, count_unknown, lagged_lookups, scale_products, word_counts
 
 __all__ = [
+    "class_patterns",
     "count_unknown",
     "lagged_lookups",
     "profile_products",
     "pseudo_composition",
+    "range_sums",
+    "rescale_counts",
+    "residue_sums",
     "scale_products",
+    "signed_means",
+    "standard_scores",
+    "trigram_sums",
     "word_counts",
 ]

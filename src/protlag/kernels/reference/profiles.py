@@ -1,11 +1,22 @@
-"""Lagged products of profiles."""
+"""Sums over the rows of profiles."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ..arguments import SHORT, UNDEFINED, Floats, Job, Scaling, Scores, Statistic
+from ..arguments import (
+    SHORT,
+    UNDEFINED,
+    Bytes,
+    Coding,
+    Floats,
+    Integers,
+    Job,
+    Scaling,
+    Scores,
+    Statistic,
+)
 
 OFF_DIAGONAL = ~np.eye(20, dtype=bool)
 
@@ -71,3 +82,97 @@ def _sum_pairs(earlier: Floats, later: Floats, statistic: Statistic, width: int)
         heads, tails = np.einsum("ja,ja->a", earlier, earlier), np.einsum("ja,ja->a", later, later)
         sums = np.maximum(heads[:, None] + tails - 2 * sums, 0)
     return sums.ravel() if width == 400 else sums[OFF_DIAGONAL]
+
+
+def range_sums(
+    job: Job,
+    scores: Scores,
+    starts: Integers,
+    stops: Integers,
+    out: Floats,
+    scaling: Scaling = Scaling.NONE,
+    floor: float = -np.inf,
+    mean: bool = True,
+) -> None:
+    """Sum each column of max(S, floor) over rows starts[record, i]:stops[record, i].
+
+    `out` has 20 values for each range. Ranges are clipped to the record, and an empty one is short.
+    """
+    lengths = np.diff(job.offsets)[:, None]
+    starts, stops = starts.clip(0, lengths), stops.clip(0, lengths)
+    sizes = stops - starts
+    values = scores[job.offsets[0] : job.offsets[-1]]
+    if scaling != Scaling.NONE:
+        values = np.concatenate([np.empty((0, 20)), *scaled_profiles(job, scores, scaling, None)])
+    padded = np.zeros((len(values) + 1, 20))
+    np.maximum(values, floor, out=padded[:-1])
+    bounds = np.stack((starts, stops), axis=2) + (job.offsets[:-1] - job.offsets[0])[:, None, None]
+    sums = np.add.reduceat(padded, bounds.ravel())[::2].reshape(*sizes.shape, 20)
+    if mean:
+        sums /= np.maximum(sizes, 1)[:, :, None]
+    sums[sizes <= 0] = job.missing
+    job.flags[(sizes <= 0).any(axis=1)] |= SHORT
+    out[:] = sums.reshape(out.shape)
+
+
+def residue_sums(
+    job: Job,
+    scores: Scores,
+    letters: Bytes,
+    coding: Coding,
+    out: Floats,
+    floor: float = -np.inf,
+    mean: bool = True,
+) -> None:
+    """For each code r, sum the rows of max(S, floor) whose letter has that code, at 20 r + a.
+
+    `mean` divides by the number of unmasked rows.
+    """
+    codes = np.frombuffer(coding.classes * 8, np.uint8).take(letters)
+    indicators = np.eye(coding.radix + 1, coding.radix)
+    for record, (start, end) in enumerate(pairwise(job.offsets.tolist())):
+        known = np.count_nonzero(codes[start:end] < coding.radix)
+        if known:
+            sums = indicators[codes[start:end]].T @ np.maximum(
+                scores[start:end], floor, dtype=float
+            )
+            np.divide(sums.ravel(), known if mean else 1, out=out[record])
+        else:
+            job.flags[record] |= SHORT
+            out[record] = job.missing
+
+
+@np.errstate(invalid="ignore")
+def signed_means(job: Job, scores: Scores, out: Floats) -> None:
+    """Means of the row-standardised scores Z, split by sign: first those >= 0, then those < 0.
+
+    A row holds the two means of each column; then, for each column and within it each lag, the two
+    means of d^2 for d = Z[j] - Z[j + lag], the second negated. The mean of nothing is undefined.
+    """
+    lags = out.shape[1] // 40 - 1
+    for record, values in enumerate(scaled_profiles(job, scores, Scaling.ZSCORE, None)):
+        blocks = [
+            out[record, :40].reshape(20, 2),
+            *out[record, 40:].reshape(20, lags, 2).swapaxes(0, 1),
+        ]
+        for lag, block in enumerate(blocks):
+            if lag >= len(values):
+                job.flags[record] |= SHORT
+                block[:] = job.missing
+                continue
+            signed = values[:-lag] - values[lag:] if lag else values
+            terms = signed * np.abs(signed) if lag else signed
+            for side, chosen in enumerate((signed >= 0, signed < 0)):
+                block[:, side] = (terms * chosen).sum(axis=0) / chosen.sum(axis=0)
+            job.flags[record] |= UNDEFINED * bool(np.isnan(block).any())
+
+
+def trigram_sums(job: Job, percentages: Scores, out: Floats, divisor: float) -> None:
+    """The sum over j of P[j, a] P[j + 1, b] P[j + 2, c], over `divisor`, at 400 a + 20 b + c."""
+    for record, values in enumerate(scaled_profiles(job, percentages, Scaling.NONE, None)):
+        if len(values) < 3:
+            job.flags[record] |= SHORT
+            out[record] = job.missing
+        else:
+            later = (values[1:-1, :, None] * values[2:, None]).reshape(-1, 400)
+            np.divide((values[:-2].T @ later).ravel(), divisor, out=out[record])

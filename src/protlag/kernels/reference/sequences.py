@@ -129,10 +129,33 @@ def _centre(tracks: Floats, layout: Layout, pivots: Floats, known: Integers) -> 
     inside -= np.repeat(means, layout.spans, axis=1) * is_known
 
 
-def pseudo_composition(job: Job, out: Floats, leading: int, weight: float) -> None:
-    """Turn rows of `leading` frequencies f and lag terms t into (f, w t) / (1 + w sum(t))."""
-    denominators = 1 + weight * out[:, leading:].sum(axis=1)
-    job.flags[denominators <= 0] |= UNDEFINED
-    denominators[denominators <= 0] = np.nan
-    out[:, leading:] *= weight
-    out /= denominators[:, None]
+@np.errstate(invalid="ignore", divide="ignore")
+def class_patterns(job: Job, letters: Bytes, codings: Sequence[Coding], out: Floats) -> None:
+    """Composition, transition and distribution, for codings of three classes.
+
+    A row holds 3 class frequencies for each coding; then 3 frequencies of neighbours in classes
+    1 and 2, 1 and 3, or 2 and 3; then 15 positions, in percent of the length: for each class of m
+    members, those of members 1, m/4, m/2, 3m/4 and m (rounded down, at least 1), or zeros.
+    """
+    count, lengths = len(codings), np.diff(job.offsets)[:, None]
+    blocks = np.split(out, [3 * count, 6 * count], axis=1)
+    for coding, composition, transition, distribution in zip(
+        codings, *(np.split(block, count, axis=1) for block in blocks), strict=True
+    ):
+        layout = Layout(job, letters, coding, 1)
+        members = layout.tally(layout.codes, 3)
+        neighbours = layout.tally(
+            join_codes([layout.shifted(layout.codes, i) for i in (0, 1)], 3), 9
+        )
+        known, pairs = members.sum(axis=1), neighbours.sum(axis=1)
+        composition[:] = members / known[:, None]
+        transition[:] = (neighbours[:, [1, 2, 5]] + neighbours[:, [3, 6, 7]]) / pairs[:, None]
+        for code, (total, target) in enumerate(
+            zip(members.T, np.split(distribution, 3, 1), strict=True)
+        ):
+            places = np.append(np.flatnonzero(layout.codes == code), 0)
+            ranks = np.maximum(total[:, None] * np.arange(5) // 4, 1) - 1
+            positions = places[ranks + (np.cumsum(total) - total)[:, None]] - layout.starts[:, None]
+            target[:] = np.where(total[:, None], (positions + 1) / lengths * 100, 0)
+        for short, block in ((known, composition), (pairs, transition), (known, distribution)):
+            layout.mark_short(short == 0, block)

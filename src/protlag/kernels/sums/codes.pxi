@@ -102,7 +102,7 @@ cdef inline void count_few_codes(
         totals[code] = 0
     for i from 0 <= i < length by VECTOR_BYTES:
         for code in range(code_count):
-            totals[code] += count_equal(codes + i, code)
+            totals[code] += count_bits(equal_bits(codes + i, code))
     for code in range(code_count):
         counts[code] = totals[code]
 
@@ -161,7 +161,7 @@ cdef void count_unknown_in(const void* context, Py_ssize_t record, char* scratch
     cdef Py_ssize_t i, length = load_codes(&task.coder, &task.records, record, codes)
     cdef Py_ssize_t count = length - round_up(length, VECTOR_BYTES)
     for i from 0 <= i < length by VECTOR_BYTES:
-        count += count_equal(codes + i, task.coder.mask)
+        count += count_bits(equal_bits(codes + i, task.coder.mask))
     task.counts[record] = count
 
 

@@ -50,7 +50,9 @@ cdef void sum_blocks(
                     packed, later + lag * step_bytes, True, steps, sums.products + lag * COLUMNS
                 )
         else:
-            add_outer_products(packed, later, steps, sums.lags * COLUMNS, sums.products, sums.stride)
+            add_outer_products(
+                packed, later, COLUMNS, steps, sums.lags * COLUMNS, sums.products, sums.stride
+            )
         if bias or task.statistic == COVARIANCE:
             add_column_totals(packed, steps, sums.totals)
         if task.statistic == SQUARED_DIFFERENCE:

@@ -36,8 +36,8 @@ cdef inline void pack_steps(
 
 
 cdef inline void add_outer_tile(
-    Vector* _kind, const char* x, const char* y, Py_ssize_t steps, int vectors, double* sums,
-    Py_ssize_t stride
+    Vector* _kind, const char* x, const char* y, Py_ssize_t y_lanes, Py_ssize_t steps, int vectors,
+    double* sums, Py_ssize_t stride
 ) noexcept nogil:
     cdef Py_ssize_t lane = lane_bytes(_kind), lanes = VECTOR_BYTES // lane, _step
     cdef Vector totals[TILE_ROWS][2]
@@ -55,16 +55,17 @@ cdef inline void add_outer_tile(
             for v in range(vectors):
                 totals[row][v] = multiply_add(totals[row][v], earlier, later[v])
         x += COLUMNS * lane
-        y += COLUMNS * lane
+        y += y_lanes * lane
     for row in range(TILE_ROWS):
         for v in range(vectors):
             add_lanes_to(sums + row * stride + v * lanes, totals[row][v])
 
 
 cdef void add_outer_products(
-    Vector* x, const char* y, Py_ssize_t steps, Py_ssize_t width, double* sums, Py_ssize_t stride
+    Vector* x, const char* y, Py_ssize_t y_lanes, Py_ssize_t steps, Py_ssize_t width, double* sums,
+    Py_ssize_t stride
 ) noexcept nogil:
-    """sums[a][c] += x[step][a] * y[step][c]. Steps overlap in y, so c runs through all the lags."""
+    """sums[a][c] += x[step][a] * y[step][c]. Where steps overlap in y, c runs through the lags."""
     cdef Py_ssize_t lane = lane_bytes(x), lanes = VECTOR_BYTES // lane, column = 0, row
     cdef const char* rows
     cdef double* tile
@@ -72,9 +73,9 @@ cdef void add_outer_products(
         for row from 0 <= row < COLUMNS by TILE_ROWS:
             rows, tile = <char*>x + row * lane, sums + row * stride + column
             if width - column > lanes:
-                add_outer_tile(x, rows, y + column * lane, steps, 2, tile, stride)
+                add_outer_tile(x, rows, y + column * lane, y_lanes, steps, 2, tile, stride)
             else:
-                add_outer_tile(x, rows, y + column * lane, steps, 1, tile, stride)
+                add_outer_tile(x, rows, y + column * lane, y_lanes, steps, 1, tile, stride)
         column += 2 * lanes
 
 

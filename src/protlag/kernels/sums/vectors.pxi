@@ -1,6 +1,6 @@
 # The primitives of vectors.h, behind names that serve every kind of lane.
 
-from libc.stdint cimport int16_t, int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 cdef extern from "vectors.h" nogil:
@@ -25,7 +25,8 @@ cdef extern from "vectors.h" nogil:
     void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)
     void look_up_shorts(const int16_t* table, const uint8_t* codes, int16_t* out)
     Doubles look_up_doubles(const double* table, const uint8_t* codes)
-    int count_equal(const uint8_t* codes, uint8_t code)
+    uint64_t equal_bits(const uint8_t* codes, uint8_t code)
+    int count_bits(uint64_t bits)
 
 ctypedef fused Vector:
     Quads

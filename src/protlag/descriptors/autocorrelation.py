@@ -1,0 +1,110 @@
+"""Autocorrelations and covariances of property scales along a sequence."""
+
+from itertools import permutations
+from typing import Any, ClassVar
+
+from ..batches import Sequences
+from ..errors import ParameterError
+from ..kernels import Floats, Integers, Job, Statistic
+from .channels import channel_outermost, each_with_itself, each_with_the_others
+from .labels import Labels, lags
+from .parameters import whole
+from .word_scales import WordScales
+
+
+class Correlation(WordScales):
+    """One statistic for each property and, within it, each lag."""
+
+    lag: int = 30
+    properties: Any = None
+    alphabet: str = "protein"
+    word: int | None = None
+
+    checks = {"lag": whole(1)}
+    statistic: ClassVar[Statistic]
+
+    def labels(self) -> Labels:
+        return Labels("{}.lag{}", self.property_names, lags(self.lag))
+
+    def channels(self) -> Integers:
+        return each_with_itself(len(self.properties))
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        channels = self.channels()
+        self.multiply(batch, channels, self.statistic, channel_outermost(out, len(channels)), job)
+
+
+class MoreauBroto(Correlation):
+    """Normalised Moreau-Broto autocorrelation.
+
+    mean over i of z_i z_{i+d}
+
+    Moreau & Broto (1980) Nouv J Chim 4:359; Feng & Zhang (2000) J Protein Chem 19:269.
+    """
+
+    name = "moreau-broto"
+    statistic = Statistic.PRODUCT
+
+
+class Moran(Correlation):
+    """Moran autocorrelation.
+
+    [mean over i of (z_i - m)(z_{i+d} - m)] / [sum((z_i - m)^2) / L], with m the sequence's mean
+
+    Moran (1950) Biometrika 37:17.
+    """
+
+    name = "moran"
+    statistic = Statistic.MORAN
+
+
+class Geary(Correlation):
+    """Geary autocorrelation.
+
+    [mean over i of (z_i - z_{i+d})^2 / 2] / [sum((z_i - m)^2) / (L - 1)]
+
+    Geary (1954) The Incorporated Statistician 5:115.
+    """
+
+    name = "geary"
+    statistic = Statistic.GEARY
+
+
+class AutoCovariance(Correlation):
+    """Auto-covariance of each property.
+
+    mean over i of (z_i - m)(z_{i+d} - m), with m the sequence's mean
+
+    Guo et al. (2008) Nucleic Acids Res 36:3025.
+    """
+
+    name = "auto-covariance"
+    statistic = Statistic.COVARIANCE
+
+
+class CrossCovariance(Correlation):
+    """Cross-covariance of each ordered pair of different properties u and v.
+
+    mean over i of (u_i - mean u)(v_{i+d} - mean v)
+
+    Wold et al. (1993) Anal Chim Acta 277:239.
+    """
+
+    name = "cross-covariance"
+    statistic = Statistic.COVARIANCE
+
+    def validate(self) -> None:
+        super().validate()
+        if len(self.properties) < 2:
+            raise ParameterError("cross-covariance needs at least two properties")
+
+    @property
+    def width(self) -> int:
+        return len(self.properties) * (len(self.properties) - 1) * self.lag
+
+    def labels(self) -> Labels:
+        pairs = list(map(".".join, permutations(self.property_names, 2)))
+        return Labels("{}.lag{}", pairs, lags(self.lag))
+
+    def channels(self) -> Integers:
+        return each_with_the_others(len(self.properties))

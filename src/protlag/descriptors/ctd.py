@@ -1,0 +1,52 @@
+"""Composition, transition and distribution of residue classes."""
+
+from functools import lru_cache
+from typing import Any
+
+from ..batches import Sequences
+from ..errors import ParameterError
+from ..kernels import Coding, Floats, Job
+from ..tables import group_coding, read_rows
+from .base import SequenceDescriptor
+from .labels import Labels
+from .parameters import one_of
+
+
+def _partitions(name: str, given: Any) -> tuple[str, ...]:
+    known = tuple(read_rows("ctd_groups"))
+    chosen = known if given is None else (given,) if isinstance(given, str) else given
+    if not isinstance(chosen, list | tuple) or not 0 < len(set(map(str, chosen))) == len(chosen):
+        raise ParameterError(f"{name} must list one or more partitions, each once, not {given!r}")
+    return tuple(one_of(*known)(name, partition) for partition in chosen)
+
+
+@lru_cache(maxsize=16)
+def _codings(partitions: tuple[str, ...]) -> tuple[Coding, ...]:
+    return tuple(group_coding(read_rows("ctd_groups")[name]) for name in partitions)
+
+
+class CTD(SequenceDescriptor):
+    """Composition, transition and distribution of three classes, for each of 13 partitions.
+
+    C = (members of the class) / L
+    T = (neighbours in two given classes, in either order) / (L - 1)
+    D = 100 position / L of members 1, m/4, m/2, 3m/4 and m (rounded down, at least 1); 0 if m = 0
+
+    Dubchak et al. (1995) PNAS 92:8700.
+    """
+
+    name = "ctd"
+    properties: Any = None  # all 13
+
+    checks = {"properties": _partitions}
+    min_length = 2
+
+    def labels(self) -> Labels:
+        return (
+            Labels("{}.C{}", self.properties, "123")
+            + Labels("{}.T{}", self.properties, ("12", "13", "23"))
+            + Labels("{}.D{}.{}", self.properties, "123", (0, 25, 50, 75, 100))
+        )
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        job.kernels.class_patterns(job, batch.letters, _codings(self.properties), out)

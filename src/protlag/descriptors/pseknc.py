@@ -1,0 +1,67 @@
+"""Chou's construction on nucleotide words."""
+
+from typing import Any
+
+from ..batches import Sequences
+from ..kernels import Floats, Job, Statistic
+from .channels import each_with_itself, lag_outermost
+from .composition import word_labels
+from .labels import Labels, lags
+from .parameters import not_negative, one_of, whole
+from .word_scales import WordScales
+
+
+class PseKNC(WordScales):
+    """Pseudo k-tuple nucleotide composition, on properties of di- or trinucleotides W_i.
+
+    parallel: tau_d = mean over i and over the properties of (z(W_i) - z(W_{i+d}))^2
+    series: tau_{d,p} = mean over i of z_p(W_i) z_p(W_{i+d}), lag outermost
+    vector = (frequencies of the 4^k words, w tau...) / (1 + w sum(tau))
+
+    Chen et al. (2014) Anal Biochem 456:53.
+    """
+
+    name = "pseknc"
+    k: int = 3
+    lag: int = 3
+    weight: float = 0.05
+    mode: str = "parallel"
+    properties: Any = None
+    alphabet: str = "dna"
+    word: int | None = None
+
+    checks = {
+        "k": whole(1, 100),
+        "lag": whole(0),
+        "weight": not_negative,
+        "mode": one_of("parallel", "series"),
+        "alphabet": one_of("dna", "rna"),
+    }
+
+    @property
+    def min_length(self) -> int:
+        return max(self.k, super().min_length if self.lag else 1)
+
+    @property
+    def cost(self) -> int:
+        return 16 * self.k + self.lag * len(self.properties)
+
+    def labels(self) -> Labels:
+        words = word_labels(self.symbols, self.k)
+        if self.mode == "parallel":
+            return words + Labels("lag{}", lags(self.lag))
+        return words + Labels("{1}.lag{0}", lags(self.lag), self.property_names)
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        frequencies, terms = out[:, : 4**self.k], out[:, 4**self.k :]
+        channels = each_with_itself(len(self.properties))
+        job.kernels.word_counts(
+            job, batch.letters, self.symbols.coding(), range(self.k), frequencies
+        )
+        if self.lag and self.mode == "parallel":
+            self.multiply(batch, channels, Statistic.SQUARED_DIFFERENCE, terms[:, None], job)
+        elif self.lag:
+            self.multiply(
+                batch, channels, Statistic.PRODUCT, lag_outermost(terms, len(channels)), job
+            )
+        job.kernels.pseudo_composition(job, out, 4**self.k, self.weight)

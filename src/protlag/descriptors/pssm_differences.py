@@ -1,0 +1,142 @@
+"""Descriptors built on squared differences between rows of a profile."""
+
+import numpy as np
+
+from ..batches import Profiles
+from ..kernels import Floats, Job, Scaling, Statistic
+from ..tables import PROFILE_COLUMNS
+from .base import ProfileDescriptor
+from .labels import Labels, lags
+from .parameters import whole
+from .pssm_dt import ALL_CELLS
+from .pssm_sums import COLUMNS, sum_columns
+
+SIGNS = ("positive", "negative")
+GROUPS = ("FWY", "LM", "IV", "AST", "NH", "QED", "RK", "C", "G", "P")
+# Six times the weights of each group's mean, which are then whole and keep sums exact
+GROUP_WEIGHTS = np.array([[6 / len(g) * (a in g) for g in GROUPS] for a in PROFILE_COLUMNS])
+
+
+class PsePSSM(ProfileDescriptor):
+    """Pseudo PSSM, on scores Z standardised within each row.
+
+    The mean of each column of Z, then for each lag g: mean over j of (Z[j, a] - Z[j+g, a])^2
+
+    Chou & Shen (2007) Biochem Biophys Res Commun 360:339.
+    """
+
+    name = "pse-pssm"
+    lag: int = 1
+
+    checks = {"lag": whole(1)}
+
+    def labels(self) -> Labels:
+        return COLUMNS + Labels("{1}.lag{0}", lags(self.lag), PROFILE_COLUMNS)
+
+    def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
+        sum_columns(batch, out[:, :20], job, Scaling.ZSCORE)
+        job.kernels.profile_products(
+            job,
+            batch.scores,
+            lags(self.lag),
+            out[:, 20:],
+            Statistic.SQUARED_DIFFERENCE,
+            Scaling.ZSCORE,
+        )
+
+
+class DPPSSM(ProfileDescriptor):
+    """Directional property PSSM, on scores Z standardised within each row.
+
+    For each column, the mean of Z >= 0 and the mean of Z < 0. Then for each column and lag g, with
+    d = Z[j, a] - Z[j+g, a]: the mean of d^2 where d >= 0, and minus the mean of d^2 where d < 0
+
+    Juan et al. (2009) Proc Int Conf Complex, Intelligent and Software Intensive Systems, 836.
+    """
+
+    name = "dp-pssm"
+    lag: int = 5
+
+    checks = {"lag": whole(1)}
+
+    def labels(self) -> Labels:
+        means = Labels("{}.{}", PROFILE_COLUMNS, SIGNS)
+        return means + Labels("{}.lag{}.{}", PROFILE_COLUMNS, lags(self.lag), SIGNS)
+
+    def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
+        job.kernels.signed_means(job, batch.scores, out)
+
+
+class EEDP(ProfileDescriptor):
+    """Evolutionary difference of each pair of columns, across one position.
+
+    mean over j of ((S[j, a] - S[j+2, b]) / 2)^2
+
+    Zhang, Zhao & Kong (2014) J Theor Biol 355:105.
+    """
+
+    name = "eedp"
+    min_length = 3
+
+    def labels(self) -> tuple[str, ...]:
+        return ALL_CELLS
+
+    def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
+        job.kernels.profile_products(
+            job, batch.scores, range(2, 3), out, Statistic.SQUARED_DIFFERENCE
+        )
+        out *= 0.25
+
+
+class EDP(ProfileDescriptor):
+    """Evolutionary difference of each column.
+
+    mean over a of EEDP(a, b)
+
+    Zhang, Zhao & Kong (2014) J Theor Biol 355:105.
+    """
+
+    name = "edp"
+    min_length = 3
+    cost = 400
+    working_width = 400
+
+    def labels(self) -> Labels:
+        return COLUMNS
+
+    def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
+        pairs = np.empty((len(out), 400))
+        EEDP().compute(batch, pairs, job)
+        np.divide(np.einsum("nab->nb", pairs.reshape(-1, 20, 20)), 20, out=out)
+
+
+class RPSSM(ProfileDescriptor):
+    """The reduced profile R, of the means of columns FWY, LM, IV, AST, NH, QED, RK, C, G and P.
+
+    mean over j of (R[j, a] - R[j+1, b])^2 / 2, then the variance of each column of R
+
+    Ding et al. (2014) Biochimie 97:60.
+    """
+
+    name = "rpssm"
+    min_length = 2
+    cost = 800
+    working_width = 800
+
+    def labels(self) -> Labels:
+        return Labels("{}.{}", GROUPS, GROUPS) + Labels("{}.variance", GROUPS)
+
+    def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
+        # R is linear in S, so its sums follow from those of S.
+        lengths, count = batch.lengths[:, None], len(batch)
+        products, rows = np.empty((count, 800)), np.empty((count, 60))
+        job.kernels.profile_products(job, batch.scores, range(2), products, mean=False)
+        starts, stops = lengths * (0, 0, 1) - (0, 0, 1), lengths * (1, 0, 1) + (0, 1, 0)
+        job.kernels.range_sums(job, batch.scores, starts, stops, rows, mean=False)
+        products = GROUP_WEIGHTS.T @ (products.reshape(count, 2, 20, 20) @ GROUP_WEIGHTS)
+        totals, first, last = (rows.reshape(count, 3, 20) @ GROUP_WEIGHTS).swapaxes(0, 1)
+        squares = products[:, 0].diagonal(axis1=1, axis2=2)
+        sums = (squares - last**2)[:, :, None] + (squares - first**2)[:, None] - 2 * products[:, 1]
+        out[:, :100] = sums.reshape(count, 100) / (2 * 36 * np.maximum(lengths - 1, 1))
+        out[:, 100:] = (lengths * squares - totals**2) / (36 * np.maximum(lengths, 1) ** 2)
+        np.maximum(out, 0, out=out)

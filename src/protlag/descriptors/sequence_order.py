@@ -1,0 +1,47 @@
+"""Sums of squared distances between residues."""
+
+from typing import Any
+
+from ..batches import Sequences
+from ..kernels import Floats, Job
+from ..tables import PROTEIN, as_matrix, matrix_values
+from .base import SequenceDescriptor
+from .labels import Labels, lags
+from .parameters import whole
+from .pseaac import DistancePseAAC
+
+
+class SOCN(SequenceDescriptor):
+    """Sequence-order-coupling numbers.
+
+    tau_k = sum over i of d(R_i, R_{i+k})^2
+
+    Chou (2000) Biochem Biophys Res Commun 278:477.
+    """
+
+    name = "socn"
+    lag: int = 30
+    matrix: Any = "schneider-wrede"
+
+    checks = {"lag": whole(1), "matrix": lambda _, given: as_matrix(given)}
+
+    def labels(self) -> Labels:
+        return Labels("lag{}", lags(self.lag))
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        squares = matrix_values(self.matrix, 2)
+        job.kernels.lagged_lookups(job, batch.letters, PROTEIN.coding(), squares, out, mean=False)
+
+
+class QSO(DistancePseAAC):
+    """Quasi-sequence-order descriptor.
+
+    vector = (f_1..f_20, w tau_1..w tau_lag) / (1 + w sum(tau)), with the tau of SOCN
+
+    Chou (2000) Biochem Biophys Res Commun 278:477.
+    """
+
+    name = "qso"
+    weight: float = 0.1
+
+    averaged = False

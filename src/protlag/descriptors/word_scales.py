@@ -1,0 +1,67 @@
+"""The base of descriptors that multiply properties of residues, or of nucleotide words."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..batches import Sequences
+from ..errors import ParameterError
+from ..kernels import Floats, Integers, Job, Statistic
+from ..tables import (
+    ALPHABETS,
+    CLASSIC_SCALES,
+    PROTEIN,
+    Alphabet,
+    as_scales,
+    builtin_scales,
+    kernel_scales,
+    scale_name,
+)
+from .base import SequenceDescriptor
+from .parameters import alphabet_name, one_of
+
+
+class WordScales(SequenceDescriptor):
+    """A subclass declares these parameters, in the order that suits it.
+
+    `word` is the number of letters that a property describes: by default 1 for proteins and 2 for
+    nucleotides. `properties` defaults to the usual scales for that alphabet and word.
+    """
+
+    if TYPE_CHECKING:
+        lag: int
+        properties: Any
+        alphabet: str
+        word: Any
+
+    checks = {"alphabet": alphabet_name, "word": one_of(None, 1, 2, 3)}
+
+    def validate(self) -> None:
+        is_protein = self.symbols == PROTEIN
+        self._keep("word", self.word or (1 if is_protein else 2))
+        if is_protein and self.word > 1:
+            raise ParameterError("properties of proteins describe single residues: word must be 1")
+        given = self.properties
+        if given is None:
+            given = CLASSIC_SCALES if is_protein else tuple(builtin_scales(self.symbols, self.word))
+            if not given:
+                cause = f"{self.alphabet} words of {self.word} have no built-in properties"
+                raise ParameterError(f"{cause}: give your own")
+        self._keep("properties", as_scales(given, self.symbols, self.word))
+
+    @property
+    def symbols(self) -> Alphabet:
+        return ALPHABETS[self.alphabet]
+
+    @property
+    def min_length(self) -> int:
+        return self.lag + self.word
+
+    @property
+    def property_names(self) -> list[str]:
+        return list(map(scale_name, self.properties))
+
+    def multiply(
+        self, batch: Sequences, channels: Integers, statistic: Statistic, out: Floats, job: Job
+    ) -> None:
+        scales = kernel_scales(self.properties, self.symbols, self.word)
+        coding = self.symbols.coding(self.word)
+        job.kernels.scale_products(job, batch.letters, coding, scales, channels, statistic, out)

@@ -1,0 +1,117 @@
+# Composition, transition and distribution, from one bit for each position and class.
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
+
+cdef enum:
+    MAX_PARTITIONS = 64
+
+cdef struct PatternTask:
+    Records records
+    Output out
+    Coder coders[MAX_PARTITIONS]
+    Py_ssize_t count, codes_at, stretches_at
+
+# 64 positions: the members of each class, and how many came before
+cdef struct Stretch:
+    uint64_t members[3]
+    Py_ssize_t earlier[3]
+
+
+cdef inline int place_of_bit(uint64_t bits, int rank) noexcept nogil:
+    """The place of the set bit that has `rank` others below it, by halving, without a branch."""
+    cdef int place = 0, half, below, beyond, _step
+    half = 32
+    for _step in range(6):
+        below = count_bits((bits >> place) & ((<uint64_t>1 << half) - 1))
+        beyond = -<int>(below <= rank)
+        place, rank, half = place + (half & beyond), rank - (below & beyond), half // 2
+    return place
+
+
+cdef inline void write_distribution(
+    const Stretch* stretches, int code, Py_ssize_t members, Py_ssize_t length, double* target
+) noexcept nogil:
+    cdef Py_ssize_t quarter, rank, index = 0, position
+    for quarter in range(5 if members else 0):
+        rank = max(members * quarter // 4, 1) - 1
+        while stretches[index + 1].earlier[code] <= rank:
+            index += 1
+        position = 64 * index + 1 + place_of_bit(
+            stretches[index].members[code], rank - stretches[index].earlier[code]
+        )
+        target[quarter] = <double>position / length * 100
+    if not members:
+        fill(target, 5, 0)
+
+
+cdef inline Py_ssize_t mark_members(
+    const uint8_t* codes, Py_ssize_t stretch_count, Stretch* stretches, Py_ssize_t* changes
+) noexcept nogil:
+    """Fill the stretches, and one more for the totals. Count the changes, and return the pairs."""
+    cdef uint64_t bits[3]
+    cdef uint64_t after[3]  # the positions that follow a member
+    cdef Py_ssize_t index, i, pairs = 0
+    cdef int code
+    for code in range(3):
+        bits[code] = stretches[0].earlier[code] = changes[code] = 0
+    for index in range(stretch_count):
+        for code in range(3):
+            after[code], bits[code] = bits[code] >> 63, 0
+            for i from 0 <= i < 64 by VECTOR_BYTES:
+                bits[code] |= equal_bits(codes + 64 * index + i, code) << i
+            after[code] |= bits[code] << 1
+            stretches[index].members[code] = bits[code]
+            stretches[index + 1].earlier[code] = (
+                stretches[index].earlier[code] + count_bits(bits[code])
+            )
+        changes[0] += count_bits(bits[0] & after[1] | bits[1] & after[0])
+        changes[1] += count_bits(bits[0] & after[2] | bits[2] & after[0])
+        changes[2] += count_bits(bits[1] & after[2] | bits[2] & after[1])
+        pairs += count_bits((bits[0] | bits[1] | bits[2]) & (after[0] | after[1] | after[2]))
+    return pairs
+
+
+cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
+    cdef const PatternTask* task = <const PatternTask*>context
+    cdef uint8_t* codes = <uint8_t*>(scratch + task.codes_at)
+    cdef Stretch* stretches = <Stretch*>(scratch + task.stretches_at)
+    cdef double* row = row_of(&task.out, record)
+    cdef double missing = task.records.missing
+    cdef Py_ssize_t length = length_of(&task.records, record), last = (length + 63) // 64
+    cdef const Py_ssize_t* members = stretches[last].earlier
+    cdef Py_ssize_t partition, known, pairs, column
+    cdef Py_ssize_t changes[3]
+    cdef int code
+    for partition in range(task.count):
+        load_codes(&task.coders[partition], &task.records, record, codes)
+        memset(codes + length, 3, 64)
+        pairs = mark_members(codes, last, stretches, changes)
+        known = members[0] + members[1] + members[2]
+        if not pairs:
+            task.records.flags[record] |= SHORT
+        for code in range(3):
+            column = 3 * partition + code
+            row[column] = <double>members[code] / known if known else missing
+            row[3 * task.count + column] = <double>changes[code] / pairs if pairs else missing
+            column = 6 * task.count + 5 * column
+            if known:
+                write_distribution(stretches, code, members[code], length, row + column)
+            else:
+                fill(row + column, 5, missing)
+
+
+def class_patterns(job, const uint8_t[::1] letters, codings, double[:, :] out):
+    cdef PatternTask task
+    cdef Py_ssize_t i, used = 0
+    task.records, task.count = records_of(job, letters.shape[0]), len(codings)
+    if task.count > MAX_PARTITIONS:
+        raise ValueError(f"at most {MAX_PARTITIONS} codings")
+    for i in range(task.count):
+        task.coders[i] = coder_of(letters, codings[i])
+        if task.coders[i].mask != 3:
+            raise ValueError("each coding needs three classes")
+    task.out = output_of(out, &task.records, 21 * task.count)
+    task.codes_at = reserve(&used, code_bytes(&task.records) + 64)
+    task.stretches_at = reserve(&used, (task.records.longest // 64 + 2) * sizeof(Stretch))
+    for_each_record(find_patterns_in, &task, &task.records, used)

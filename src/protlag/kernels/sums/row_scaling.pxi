@@ -1,0 +1,83 @@
+# The last step of some descriptors: scale each finished row in place.
+
+from libc.math cimport NAN, sqrt
+from libc.stdint cimport int32_t, int64_t
+
+cdef struct RowTask:
+    Records records
+    Output out
+    Py_ssize_t leading
+    double weight
+    const double* expected
+    const double* inverse_deviations
+    const int64_t* totals
+
+
+cdef RowTask row_task(job, double[:, :] out) except *:
+    cdef RowTask task
+    task.records = records_of(job, job.offsets[len(job.flags)])
+    task.out = output_of(out, &task.records, out.shape[1])
+    return task
+
+
+cdef void divide_by_weighted_sum(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
+    cdef const RowTask* task = <const RowTask*>context
+    cdef double* row = row_of(&task.out, record)
+    cdef Py_ssize_t column, leading = task.leading, width = task.out.width
+    cdef double total = 0
+    for column in range(leading, width):
+        total += row[column]
+    cdef double denominator = 1 + task.weight * total
+    if denominator <= 0:
+        task.records.flags[record] |= UNDEFINED
+        denominator = NAN
+    cdef double share = 1 / denominator, weighted_share = task.weight / denominator
+    for column in range(width):
+        row[column] *= share if column < leading else weighted_share
+
+
+def pseudo_composition(job, double[:, :] out, Py_ssize_t leading, double weight):
+    cdef RowTask task = row_task(job, out)
+    task.leading, task.weight = max(leading, 0), weight
+    for_each_record(divide_by_weighted_sum, &task, &task.records, 0)
+
+
+cdef void rescale_row(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
+    cdef const RowTask* task = <const RowTask*>context
+    cdef double* row = row_of(&task.out, record)
+    if not row[0] >= 0:  # a short record's row of NaN
+        return
+    # As integers, the least and greatest can be found in any order, and so by vectors.
+    cdef int32_t least = <int32_t>row[0], greatest = 1
+    cdef Py_ssize_t column
+    for column in range(task.out.width):
+        least, greatest = min(least, <int32_t>row[column]), max(greatest, <int32_t>row[column])
+    if least or greatest > 1:
+        for column in range(task.out.width):
+            row[column] = (row[column] - least) / greatest
+
+
+def rescale_counts(job, double[:, :] out):
+    cdef RowTask task = row_task(job, out)
+    if task.out.width:
+        for_each_record(rescale_row, &task, &task.records, 0)
+
+
+cdef void score_row(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
+    cdef const RowTask* task = <const RowTask*>context
+    cdef double* row = row_of(&task.out, record)
+    cdef double root = sqrt(task.totals[record])
+    cdef Py_ssize_t column
+    for column in range(task.out.width):
+        row[column] = (row[column] - task.expected[column]) * task.inverse_deviations[column] * root
+
+
+def standard_scores(job, double[:, :] out, expected, const int64_t[::1] totals):
+    cdef RowTask task = row_task(job, out)
+    cdef const double[::1] means = expected
+    cdef const double[::1] inverse_deviations = (expected * (1 - expected)) ** -0.5
+    if means.shape[0] != task.out.width or totals.shape[0] != task.records.count:
+        raise ValueError("expected and totals must fit out")
+    task.expected, task.inverse_deviations = &means[0], &inverse_deviations[0]
+    task.totals = &totals[0]
+    for_each_record(score_row, &task, &task.records, 0)
