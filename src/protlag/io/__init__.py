@@ -1,3 +1,5 @@
 """Readers, one module for each format, and writers."""
 
-__all__: list[str] = []
+from .read import read_profiles, read_sequences
+
+__all__ = ["read_profiles", "read_sequences"]

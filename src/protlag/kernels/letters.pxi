@@ -8,9 +8,10 @@ cdef enum:
     HAD_GAP = 1  # -
     HAD_DOT = 2
     HAD_DIGIT = 4
+    HAD_STOP = 8  # a final *
 
 cdef struct Cleaned:
-    Py_ssize_t read, written
+    Py_ssize_t read, written, lines
     uint8_t dropped
 
 
@@ -24,7 +25,7 @@ cdef inline bint all_letters(uint64_t word) noexcept nogil:
 
 cdef inline Cleaned copy_letters(const uint8_t* text, Py_ssize_t size, uint8_t* out) noexcept nogil:
     """Copy letters as capitals, and `*`. Stop at a byte that has no place in a sequence."""
-    cdef Py_ssize_t read = 0, written = 0
+    cdef Py_ssize_t read = 0, written = 0, lines = 0
     cdef uint8_t byte, dropped = 0
     cdef uint64_t word
     while read < size:
@@ -41,7 +42,11 @@ cdef inline Cleaned copy_letters(const uint8_t* text, Py_ssize_t size, uint8_t* 
         if read == size:
             break
         byte = text[read]
-        if byte == b"*":
+        if byte == b"\n":
+            lines += 1
+        elif byte == b"\r":
+            lines += read + 1 == size or text[read + 1] != b"\n"
+        elif byte == b"*":
             out[written] = byte
             written += 1
         elif byte == b"-":
@@ -55,7 +60,7 @@ cdef inline Cleaned copy_letters(const uint8_t* text, Py_ssize_t size, uint8_t* 
         elif byte != 32 and not 9 <= byte <= 13:
             break
         read += 1
-    return Cleaned(read, written, dropped)
+    return Cleaned(read, written, lines, dropped)
 
 
 cdef inline Py_ssize_t without_final_stop(const uint8_t* letters, Py_ssize_t length) noexcept nogil:

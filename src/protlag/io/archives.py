@@ -1,0 +1,72 @@
+"""List the files in a tar or zip archive, in the order that its folder would have."""
+
+import io
+import tarfile
+import weakref
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePosixPath
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+from ..errors import InputError
+from .files import BLOCK_SIZE, InputFile, Member
+from .names import is_data
+
+SPREADSHEET = "this is a spreadsheet or a document; save the table as CSV"
+
+
+def list_members(file: InputFile) -> list[Member]:
+    stream = _seekable(file)
+    try:
+        archive, openers = (_open_zip if file.head.startswith(b"PK") else _open_tar)(stream)
+    except (tarfile.TarError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        stream.close()
+        raise InputError(f"this archive is damaged or cut short: {error}", file.name) from None
+    weakref.finalize(archive, stream.close)
+    if "[Content_Types].xml" in openers or "META-INF/manifest.xml" in openers:
+        raise InputError(SPREADSHEET, file.name)
+    return [
+        Member("/".join((file.name, *parts)), partial(_open_member, openers[name]))
+        for parts, name in sorted((PurePosixPath(name.lstrip("/")).parts, name) for name in openers)
+        if all(part == ".." or is_data(part) for part in parts)
+    ]
+
+
+def _seekable(file: InputFile) -> Any:
+    if file.on_disk and not file.compressed:
+        return io.BufferedReader(io.FileIO(file.name))
+    # Going back in a compressed stream means starting again, which would take quadratic time.
+    copy = SpooledTemporaryFile(16 * BLOCK_SIZE)  # noqa: SIM115
+    copy.write(file.head)
+    while block := file.read(BLOCK_SIZE):
+        copy.write(block)
+    copy.seek(0)
+    return copy
+
+
+def _open_zip(stream: Any) -> tuple[object, dict[str, Any]]:
+    archive = zipfile.ZipFile(stream)
+    files = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    openers = {info.filename.replace("\\", "/"): partial(archive.open, info) for info in files}
+    return archive, openers
+
+
+def _open_tar(stream: Any) -> tuple[object, dict[str, Any]]:
+    archive = tarfile.TarFile(fileobj=stream)
+    files = [info for info in archive if not info.isdir()]
+    stream.seek(archive.offset)
+    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile lets this pass
+        raise tarfile.ReadError("it has no end mark")
+    return archive, {info.name: partial(archive.extractfile, info) for info in files}
+
+
+def _open_member(opener: Callable[[], Any]) -> Any:
+    try:
+        stream = opener()
+    except (KeyError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
+        raise OSError(f"cannot be read from its archive: {error}") from None
+    if stream is None:
+        raise OSError("not a regular file")
+    return stream

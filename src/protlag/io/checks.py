@@ -1,0 +1,68 @@
+"""Notice what is odd about a set of records."""
+
+import numpy as np
+
+from ..batches import GAPS_DROPPED, Sequences
+from ..kernels import _scan
+from ..notices import Notices, Oddity
+from .records import Profile
+
+REJECTED = Oddity("rejected", "rejected")
+DUPLICATE = Oddity("duplicate", "with a duplicate id, kept under that id")
+DROPPED = {
+    _scan.GAP | _scan.DOT: GAPS_DROPPED,
+    _scan.DIGIT: Oddity("digits", "with digits, which were dropped"),
+}
+MAX_REMEMBERED_IDS = 1 << 22
+SCALE_TOLERANCE = 0.015  # BLOSUM62 has 0.267, PAM30 0.294 and BLOSUM45 0.195
+
+
+def report_dropped(batch: Sequences, notices: Notices) -> None:
+    dropped = batch.fields["dropped"]
+    for bits, oddity in DROPPED.items():
+        found = np.flatnonzero(dropped & bits)
+        notices.add(oddity, (str(batch.names[index]) for index in found), len(found))
+
+
+class SeenIds:
+    """Hashes of the first few million ids, so that memory has a bound."""
+
+    def __init__(self) -> None:
+        self.slots, self.count = np.zeros(1 << 11, np.int64), 0
+
+    def report_duplicates(self, ids: list[str] | range, notices: Notices) -> None:
+        if isinstance(ids, range):
+            return
+        if add := self.count + len(ids) <= MAX_REMEMBERED_IDS:
+            self.count += len(ids)
+            while 2 * self.count > len(self.slots):
+                kept = self.slots[self.slots != 0]
+                self.slots = np.zeros(4 * len(self.slots), np.int64)
+                _scan.find_repeats(kept, self.slots, True)
+        hashes = np.fromiter(map(hash, ids), np.int64, len(ids))
+        found = np.flatnonzero(_scan.find_repeats(hashes, self.slots, add))
+        notices.add(DUPLICATE, (ids[index] for index in found), len(found))
+
+
+class Origins:
+    """Reports the profiles whose source or units are not those of the first."""
+
+    def __init__(self) -> None:
+        self.source: str | None = None
+        self.scale: float | None = None
+
+    def report(self, profile: Profile, notices: Notices) -> None:
+        if profile.oddity:
+            notices.add(profile.oddity, [profile.id])
+        if profile.source != self.source and profile.source != "blosum62":
+            self.source = self.source or profile.source
+            if profile.source != self.source:
+                text = f"from {profile.source} in a set that starts with {self.source}"
+                oddity = Oddity("mixed", f"{text}; mixed sources are not interchangeable")
+                notices.add(oddity, [profile.id])
+        if profile.scale and profile.scale != self.scale:
+            self.scale = self.scale or profile.scale
+            if abs(profile.scale - self.scale) > SCALE_TOLERANCE:
+                text = f"in other units than the first, whose gapped lambda is {self.scale:.3f}"
+                oddity = Oddity("units", f"{text}; the set mixes search matrices")
+                notices.add(oddity, [f"{profile.id} ({profile.scale:.3f})"])

@@ -1,0 +1,156 @@
+"""Read the records of a list of entries, or of a share of them."""
+
+import os
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from ..batches import Sequences
+from ..errors import InputError
+from ..notices import Notices, Oddity
+from .entries import Listing
+from .files import Entry, InputFile, name_of
+from .formats import load_reader
+from .names import has_profile_suffix, id_of
+from .options import SEQUENCE_FORMATS, ReadOptions
+from .recognition import recognise
+from .records import Item, Profile, count_records
+
+LEFT_OUT = Oddity("ignored", "left out, as files among the profiles that hold no profile")
+NAMED_FORMATS = ("hhm", "hmmer", "mmseqs")  # those that store a name for each profile
+SNIFFED_ENTRIES = 8
+WRONG_KIND = {
+    "fasta": "this holds sequences, not profiles. If it is an alignment, "
+    "pass format='aligned-fasta' (--format aligned-fasta)",
+    "table": "this is not a profile in any format that protlag reads",
+}
+
+
+class Reader:
+    def __init__(
+        self, listing: Listing, options: ReadOptions, notices: Notices, kind: str | None
+    ) -> None:
+        self.listing, self.options, self.notices = listing, options, notices
+        self.wants_sequences = kind == "sequences"
+        self.kind = kind or self._sniff_kind()
+        self.progress: float | None = None
+
+    def _sniff_kind(self) -> str:
+        if format_name := self.options.get("format"):
+            return "sequences" if format_name in SEQUENCE_FORMATS else "profiles"
+        entries = self.listing.entries
+        for entry in entries[:SNIFFED_ENTRIES]:
+            try:
+                with InputFile(entry) as file:
+                    if recognise(file) not in SEQUENCE_FORMATS:
+                        return "profiles"
+            except InputError:
+                if len(entries) == 1:
+                    raise
+        by_name = len(entries) > 1 and any(has_profile_suffix(name_of(entry)) for entry in entries)
+        return "profiles" if by_name else "sequences"
+
+    def items(self, part: tuple[int, int] = (1, 1)) -> Iterator[Item]:
+        """Whole entries if there are enough to go round, and else a share of one or two."""
+        entries, (number, parts) = self.listing.entries, part
+        start: Any = Fraction((number - 1) * len(entries), parts)
+        stop: Any = Fraction(number * len(entries), parts)
+        if len(entries) >= parts:
+            start, stop = int(start), int(stop)
+        for index in range(int(start), -(-stop // 1)):
+            if start <= index and index + 1 <= stop:
+                yield from self.read(entries[index], (index - start, stop - start))
+            else:
+                yield from self._read_share(
+                    entries[index], max(start - index, 0), min(stop - index, 1)
+                )
+        self.progress = 1.0
+
+    def read(self, entry: Entry, rank: tuple[int, int] = (0, 1)) -> Iterator[Item]:
+        """The records of one entry, which is so far along among so many."""
+        try:
+            with InputFile(entry) as file:
+                self.progress = rank[0] / rank[1] if rank[1] > 1 else None
+                if format_name := self._format_of(file):
+                    items = load_reader(format_name)(file, self.options)
+                    if self.kind == "profiles":
+                        items = self._with_ids(items, file.name)
+                    if file.on_disk and not file.is_whole:
+                        items = self._with_progress(items, file, *rank)
+                    yield from items
+        except InputError as error:
+            yield error
+
+    def _format_of(self, file: InputFile) -> str | None:
+        format_name = file.head and self.options.get("format")
+        format_name = format_name or recognise(file, self.wants_sequences)
+        if (format_name in SEQUENCE_FORMATS) == (self.kind == "sequences"):
+            return format_name
+        if self.kind == "sequences":
+            cause = f"this holds profiles ({format_name}), where sequences were expected"
+            raise InputError(cause, file.name)
+        if file.name in self.listing.named or has_profile_suffix(file.name):
+            raise InputError(WRONG_KIND[format_name], file.name)
+        if not any(has_profile_suffix(name_of(entry)) for entry in self.listing.entries):
+            raise InputError(WRONG_KIND[format_name], file.name)
+        self.notices.add(LEFT_OUT, [file.name])
+        return None
+
+    def _with_ids(self, items: Iterator[Item], path: str) -> Iterator[Item]:
+        """The file's name, unless it holds several profiles or is all the input and has a name."""
+        stem, number = id_of(path), 0
+        item = next(items, None)
+        while item is not None:
+            try:
+                following = next(items, None)
+            except InputError as error:
+                following = error
+            number += 1
+            if isinstance(item, Profile):
+                item.path, item.id = path, stem
+                if following is not None or number > 1:
+                    item.id = item.name or f"{stem}.{number}"
+                elif item.name and item.source in NAMED_FORMATS and self._is_all(path):
+                    item.id = item.name
+            yield item
+            item = following
+        if not number:
+            raise InputError("the file holds no profile", path)
+
+    def _is_all(self, path: str) -> bool:
+        return len(self.listing.entries) == 1 and path in self.listing.named
+
+    def _with_progress(
+        self, items: Iterator[Item], file: InputFile, done: float, count: float
+    ) -> Iterator[Item]:
+        size = os.fstat(file.raw.fileno()).st_size or 1
+        for item in items:
+            self.progress = float((done + file.raw.tell() / size) / count)
+            yield item
+
+    def _read_share(self, entry: Entry, start: Fraction, stop: Fraction) -> Iterator[Item]:
+        try:
+            with InputFile(entry) as file:
+                is_plain = file.on_disk and not file.compressed and self.kind == "sequences"
+                if is_plain and self._format_of(file) == "fasta":
+                    from .formats import fasta
+
+                    items = fasta.read(file, self.options, (start, stop))
+                    yield from self._with_progress(items, file, -float(start), float(stop - start))
+                    return
+        except InputError as error:
+            # A fault of the whole file is one reject, not one in each share.
+            if not start or error.line or self.options.get("on_error") != "skip":
+                yield error
+            return
+        total = sum(map(count_records, self.read(entry)))
+        first, last, done = int(total * start), int(total * stop), 0
+        for item in self.read(entry):
+            count = count_records(item)
+            if max(done, first) < min(done + count, last):
+                self.progress = (min(done + count, last) - first) / (last - first)
+                is_batch = isinstance(item, Sequences)
+                yield item[max(first - done, 0) : last - done] if is_batch else item  # type: ignore[index]
+            done += count
+            if done >= last:
+                return

@@ -1,0 +1,94 @@
+"""What the readers yield, and how profiles are packed into a batch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..batches import Profiles, Sequences, offsets_of
+from ..batches.profiles import NO_PERCENTAGES
+from ..errors import InputError
+from ..notices import Oddity
+from ..tables import PROFILE_COLUMNS
+
+COLUMNS = PROFILE_COLUMNS.encode()
+
+
+@dataclass(slots=True)
+class Profile:
+    """One profile as raw bytes, which cost less than arrays when files are many and small."""
+
+    source: str
+    letters: bytes
+    scores: bytes  # 20 int8 or 20 float64 for each letter
+    percentages: bytes | None = None
+    has_sequence: bool = True
+    name: str | None = None  # as the file gives it
+    scale: float | None = None  # PSI-BLAST's gapped lambda, which follows the search matrix
+    doubt: InputError | None = None  # raised unless the protein's sequence settles it
+    oddity: Oddity | None = None
+    path: str | None = None
+    id: str = ""
+
+    def matrix(self) -> NDArray[Any]:
+        is_whole = len(self.scores) == 20 * len(self.letters)
+        return np.frombuffer(self.scores, np.int8 if is_whole else np.float64).reshape(-1, 20)
+
+    def reorder(self, columns: bytes) -> None:
+        """Put columns that run as given into the standard order."""
+        order = [columns.index(letter) for letter in COLUMNS]
+        self.scores = self.matrix().take(order, axis=1).tobytes()
+        if self.percentages:
+            percentages = np.frombuffer(self.percentages, np.int8).reshape(-1, 20)
+            self.percentages = percentages.take(order, axis=1).tobytes()
+
+
+# A damaged record is yielded as its error, so that reading can go on past it.
+Item = Sequences | Profile | InputError
+
+
+def count_records(item: Item) -> int:
+    return len(item) if isinstance(item, Sequences) else 1
+
+
+def split_at_errors(batch: Sequences, errors: dict[int, InputError]) -> Iterator[Item]:
+    """The batch, with the errors in the place of their records."""
+    start = 0
+    for index in sorted(errors):
+        if start < index:
+            yield batch[start:index]
+        yield errors[index]
+        start = index + 1
+    if start < len(batch):
+        yield batch[start:] if start else batch
+
+
+def pack_profiles(profiles: Sequence[Profile]) -> Profiles:
+    letters = _join([profile.letters for profile in profiles], np.uint8)
+    scores = _join([profile.scores for profile in profiles], np.int8)
+    if len(scores) != 20 * len(letters):
+        scores = np.concatenate([profile.matrix() for profile in profiles], dtype=np.float64)
+    percentages = None
+    if any(profile.percentages for profile in profiles):
+        lacking = np.int8(NO_PERCENTAGES).tobytes() * 20
+        parts = [profile.percentages or lacking * len(profile.letters) for profile in profiles]
+        percentages = _join(parts, np.int8).reshape(-1, 20)
+    paths = {profile.path for profile in profiles}
+    return Profiles(
+        letters,
+        offsets_of([len(profile.letters) for profile in profiles]),
+        [profile.id for profile in profiles],
+        scores.reshape(-1, 20),
+        percentages,
+        fields={
+            "source": np.array([profile.source for profile in profiles], object),
+            "has_sequence": np.array([profile.has_sequence for profile in profiles], bool),
+        },
+        path=paths.pop() if len(paths) == 1 else None,
+    )
+
+
+def _join(parts: list[bytes], dtype: type) -> NDArray[Any]:
+    return np.frombuffer(bytearray().join(parts), dtype)

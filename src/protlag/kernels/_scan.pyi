@@ -1,0 +1,34 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arguments import Bytes, Floats, Integers
+
+GAP: int
+DOT: int
+DIGIT: int
+STOP: int
+
+def scan_fasta(text: bytes | memoryview) -> tuple[Bytes, NDArray[Any], list[str], int]:
+    """Clean letters, a table of records, their ids, and the number of line ends.
+
+    Row 0 of the table is the text before the first header, and has no id. The columns are
+    header_size, line (from 0), letters_end, dropped (bits), and stray and stray_line: the place
+    of the first byte that no sequence holds, or -1.
+    """
+
+def scan_rows(
+    text: bytes, start: int, first_position: int, has_percentages: bool
+) -> tuple[bytes, bytes, bytes | None, int, int]:
+    """Letters, scores, percentages, the number of fields after them, and where the rows end.
+
+    Scores are int8 if all fit, else float64. The rows end at a line that is not the next row or
+    has other fields than the first.
+    """
+
+def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
+    """Numbers between white space or commas, with infinity for `*`, and where they end."""
+
+def find_repeats(hashes: Integers, slots: Integers, add: bool) -> NDArray[np.bool_]:
+    """Which hashes were met before. `slots` starts as zeros, and its size is a power of two."""

@@ -1,0 +1,7 @@
+"""Byte scans for the readers. Each stops at what it cannot read; Python then names the cause."""
+
+include "letters.pxi"
+include "scan/fasta.pxi"
+include "scan/numbers.pxi"
+include "scan/rows.pxi"
+include "scan/hashes.pxi"

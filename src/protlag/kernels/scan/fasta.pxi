@@ -1,0 +1,126 @@
+# FASTA text to packed letters.
+
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memchr, memcmp
+
+import numpy as np
+
+GAP, DOT, DIGIT, STOP = HAD_GAP, HAD_DOT, HAD_DIGIT, HAD_STOP
+
+cdef struct Record:
+    int64_t id_start, id_end, header_size, line, letters_end, dropped, stray, stray_line
+
+RECORD = np.dtype([
+    (name, np.int64)
+    for name in "id_start id_end header_size line letters_end dropped stray stray_line".split()
+])
+
+cdef struct Cursor:
+    const uint8_t* text
+    Py_ssize_t size, at, line, written
+
+
+cdef inline bint is_blank(uint8_t byte) noexcept nogil:
+    return byte == b" " or byte == b"\t"
+
+
+cdef inline bint ends_line(uint8_t byte) noexcept nogil:
+    return byte == b"\n" or byte == b"\r"
+
+
+cdef inline Py_ssize_t line_end(const uint8_t* text, Py_ssize_t at, Py_ssize_t size) noexcept nogil:
+    cdef const uint8_t* feed
+    cdef const uint8_t* carriage
+    cdef Py_ssize_t span
+    while at < size:
+        span = min(size - at, 512)  # so that text with one kind of line end is not searched whole
+        feed = <const uint8_t*>memchr(text + at, b"\n", span)
+        carriage = <const uint8_t*>memchr(text + at, b"\r", feed - text - at if feed else span)
+        if carriage or feed:
+            return (carriage if carriage else feed) - text
+        at += span
+    return size
+
+
+cdef inline bint opens_line(const uint8_t* text, Py_ssize_t at) noexcept nogil:
+    while at > 0 and is_blank(text[at - 1]):
+        at -= 1
+    if at >= 3 and memcmp(text + at - 3, b"\xef\xbb\xbf", 3) == 0:
+        at -= 3
+    return at == 0 or ends_line(text[at - 1])
+
+
+cdef void read_header(Cursor* cursor, Record* record) noexcept nogil:
+    cdef const uint8_t* text = cursor.text
+    cdef Py_ssize_t at = cursor.at + 1, end = line_end(text, at, cursor.size)
+    while at < end:
+        if text[at] == 0xC2 and at + 1 < end and text[at + 1] == 0xA0:
+            at += 1
+        elif text[at] > 32:
+            break
+        at += 1
+    record.id_start = at
+    while at < end and text[at] > 32:
+        if text[at] == 0xC2 and at + 1 < end and text[at + 1] == 0xA0:
+            break
+        at += 1
+    record.id_end, record.header_size, record.line = at, end - cursor.at, cursor.line
+    cursor.at = end
+
+
+cdef void read_body(Cursor* cursor, Record* record, uint8_t* out) noexcept nogil:
+    """Read up to the next header. A line with a stray byte is noted and passed over."""
+    cdef const uint8_t* text = cursor.text
+    cdef Py_ssize_t at = cursor.at, size = cursor.size, first = cursor.written, length
+    cdef Cleaned cleaned
+    record.dropped, record.stray = 0, -1
+    while at < size:
+        cleaned = copy_letters(text + at, size - at, out + cursor.written)
+        at += cleaned.read
+        cursor.written += cleaned.written
+        cursor.line += cleaned.lines
+        record.dropped |= cleaned.dropped
+        if at == size or (text[at] == b">" and opens_line(text, at)):
+            break
+        if at + 3 <= size and memcmp(text + at, b"\xef\xbb\xbf", 3) == 0:  # in files joined by cat
+            at += 3
+            continue
+        if record.stray < 0 and not (text[at] in b";#" and opens_line(text, at)):
+            record.stray, record.stray_line = at, cursor.line
+        at = line_end(text, at, size)
+    length = without_final_stop(out + first, cursor.written - first)
+    if first + length < cursor.written:
+        record.dropped |= HAD_STOP
+    cursor.at = at
+    cursor.written = record.letters_end = first + length
+
+
+def scan_fasta(const uint8_t[::1] text not None):
+    cdef Cursor cursor = Cursor(&text[0], text.shape[0], 0, 0, 0)
+    letters, records = np.empty(cursor.size, np.uint8), np.zeros(cursor.size // 256 + 2, RECORD)
+    cdef uint8_t[::1] out = letters
+    cdef int64_t[::1] cells = records.view(np.int64)
+    cdef Record* found = <Record*>&cells[0]
+    cdef Py_ssize_t index, room, count = 1
+    with nogil:
+        read_body(&cursor, found, &out[0])
+    while cursor.at < cursor.size:
+        if count == len(records):
+            records = np.concatenate([records, np.zeros(3 * count, RECORD)])
+            cells = records.view(np.int64)
+        found, room = <Record*>&cells[0], len(records)
+        with nogil:
+            while cursor.at < cursor.size and count < room:
+                read_header(&cursor, found + count)
+                read_body(&cursor, found + count, &out[0])
+                count += 1
+    ids = [
+        PyUnicode_DecodeUTF8(
+            <const char*>cursor.text + found[index].id_start,
+            found[index].id_end - found[index].id_start,
+            "backslashreplace",
+        )
+        for index in range(1, count)
+    ]
+    return letters[:cursor.written], records[:count], ids, cursor.line
