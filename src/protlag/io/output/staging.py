@@ -1,0 +1,80 @@
+"""Write an output and its side files so that they appear whole or not at all."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from .formats import RECIPE, beside, compression_of
+
+STANDARD_OUTPUT = Path("-")
+
+
+def is_stream(path: Path) -> bool:
+    """Standard output, a pipe or a device, which cannot be replaced and has nothing beside it."""
+    return (
+        path == STANDARD_OUTPUT
+        or str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
+        or (path.exists() and not path.is_file() and not path.is_dir())
+    )
+
+
+class Staging:
+    """Files under hidden names, until `commit`. Each is known by what it adds to the name."""
+
+    def __init__(self, path: Path) -> None:
+        self.is_stream = is_stream(path)
+        self.compression = compression_of(path)
+        self.path = path if self.is_stream else Path(os.path.realpath(path))
+        self.staged: dict[str, Path] = {}
+        self.files: list[BinaryIO] = []
+
+    def open(self, suffix: str = "") -> BinaryIO:
+        if self.path == STANDARD_OUTPUT:
+            sys.stdout.flush()
+            # A notebook's standard output takes only text.
+            return getattr(sys.stdout, "buffer", None) or cast(BinaryIO, _TextOutput())
+        path = self.path
+        if not self.is_stream:
+            name = f".{self.path.name[:50]}.{os.urandom(4).hex()}.partial"
+            path = self.staged[suffix] = self.path.with_name(name)
+        file: BinaryIO = open(path, "ab" if self.is_stream else "xb")  # noqa: SIM115
+        self.files.append(file)
+        if self.compression and not suffix:
+            from xopen import xopen
+
+            file = xopen(file, "wb", format=self.compression, threads=0)  # type: ignore[call-overload]
+            self.files.append(file)
+        return file
+
+    def close(self) -> None:
+        while self.files:
+            self.files.pop().close()
+        if self.path == STANDARD_OUTPUT:
+            sys.stdout.flush()
+
+    def commit(self) -> None:
+        """The old recipe goes first and the new one comes last, so it vouches for a whole set."""
+        self.close()
+        moves = [(staged, beside(self.path, suffix)) for suffix, staged in self.staged.items()]
+        for staged, final in moves:
+            with suppress(OSError):  # a new file, or a file system without permissions
+                staged.chmod(final.stat().st_mode & 0o777)
+        if moves:
+            beside(self.path, RECIPE).unlink(missing_ok=True)
+        for staged, final in moves:
+            staged.replace(final)
+
+    def discard(self) -> None:
+        for staged in self.staged.values():
+            with suppress(OSError):
+                staged.unlink()
+        while self.files:
+            with suppress(OSError, ValueError):
+                self.files.pop().close()
+
+
+class _TextOutput:
+    def write(self, data: bytes) -> None:
+        sys.stdout.write(data.decode())

@@ -1,0 +1,93 @@
+"""A matrix of features that knows its rows and columns."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike, NDArray
+
+from ..errors import import_extra
+
+
+class Features(NDArrayOperatorsMixin):
+    """One row of `values` for each of `ids`, and one column for each of `columns`.
+
+    It works wherever an array does: indexing, arithmetic and array methods give plain arrays.
+    `labels` and `filled` have one entry for each row, if the input had them, or else are None.
+    """
+
+    def __init__(
+        self,
+        ids: list[str],
+        columns: list[str],
+        values: NDArray[Any],
+        labels: NDArray[Any] | None = None,
+        filled: NDArray[np.bool_] | None = None,
+    ) -> None:
+        self.ids, self.columns, self.values = ids, columns, values
+        self.labels, self.filled = labels, filled
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with the ids as its index, and any `label` and `filled` in front."""
+        pandas = import_extra("pandas", "pandas")
+        index = pandas.Index(self.ids, name="id", dtype=str)
+        frame = pandas.DataFrame(self.values, index, self.columns)
+        for position, (name, values) in enumerate(self._fields().items()):
+            frame.insert(position, name, values)
+        return frame
+
+    def to_polars(self) -> Any:
+        """A DataFrame with `id`, and any `label` and `filled`, in front."""
+        polars = import_extra("polars", "polars")
+        heads = [polars.Series("id", self.ids, polars.String)]
+        heads += [polars.Series(name, values.tolist()) for name, values in self._fields().items()]
+        numbers = map(polars.Series, self.columns, self.values.T)
+        return polars.DataFrame([*heads, *numbers])
+
+    def _fields(self) -> dict[str, NDArray[Any]]:
+        fields = {"label": self.labels, "filled": self.filled}
+        return {name: values for name, values in fields.items() if values is not None}
+
+    def __repr__(self) -> str:
+        rows, width = self.values.shape
+        names = self.columns if width < 4 else [*self.columns[:2], "...", self.columns[-1]]
+        return f"<Features: {rows:,} records, {width:,} columns ({', '.join(names)})>"
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        return iter(self.values)
+
+    def __getitem__(self, key: Any) -> Any:
+        """What the array gives, or the column of that name."""
+        if isinstance(key, str):
+            if key not in self.columns:
+                raise KeyError(key)
+            key = (slice(None), self.columns.index(key))
+        return self.values[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.values[key] = value
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(np.ndarray, name):
+            raise AttributeError(f"'Features' object has no attribute {name!r}")
+        return getattr(self.values, name)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is None:  # which numpy 1 does not take
+            return np.asarray(self.values, dtype)
+        return np.array(self.values, dtype, copy=copy)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        targets = keywords.get("out", ())
+        if targets:
+            keywords["out"] = tuple(map(_plain, targets))
+        result = getattr(ufunc, method)(*map(_plain, inputs), **keywords)
+        return targets[0] if len(targets) == 1 else result  # so that `+=` keeps the names
+
+
+def _plain(operand: Any) -> Any:
+    return operand.values if isinstance(operand, Features) else operand

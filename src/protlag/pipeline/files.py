@@ -1,0 +1,131 @@
+"""Encode from file to file."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+from ..errors import InputError, ParameterError
+from ..io.options import Inputs
+from ..io.output.rows import Layout, Rows
+from .plan import Descriptors, Plan, RecipeSource, Step
+from .stream import FileOptions, Stream
+
+if TYPE_CHECKING:
+    from ..io.output.destination import Destination
+    from ..io.output.writer import Writer
+
+
+class Summary(NamedTuple):
+    """What a run did. `records` were encoded, and `rows` of them were written."""
+
+    records: int
+    residues: int
+    masked: int
+    short: int
+    rejected: int
+    rows: int
+    width: int
+    seconds: float
+    rejects: tuple[InputError, ...] = ()
+
+    def __str__(self) -> str:
+        return (
+            f"{self.records:,} record{'s' * (self.records != 1)}, {self.residues:,} residues, "
+            f"{self.masked:,} masked, {self.short:,} short, {self.rejected:,} rejected; "
+            f"wrote {self.rows:,} x {self.width:,} values in {self.seconds:.2f} s"
+        )
+
+
+def encode_file(
+    inputs: Inputs,
+    output: str | PathLike[str] | None,
+    *descriptors: Descriptors,
+    recipe: RecipeSource = None,
+    annotations: Any = None,
+    output_format: str | None = None,
+    precision: int | None = None,
+    shard: tuple[int, int] | None = None,
+    step: Step | None = None,
+    progress: bool = True,
+    **options: Unpack[FileOptions],
+) -> Summary:
+    """Encode files into `output`, in flat memory. It appears whole, with its recipe, or not at all.
+
+    The output's suffix, or `output_format`, chooses CSV, TSV, .npy, Parquet or LIBSVM; None is
+    standard output. `precision` is the significant digits of text. `shard=(i, n)` encodes part i
+    of n, for `merge`. Progress shows only on a terminal. See also `encode` and the readers.
+    """
+    from ..io.output.destination import Destination
+
+    destination = Destination(output, output_format, precision)
+    stream = Stream(inputs, Plan(descriptors, options, recipe, annotations), shard, step)
+    with stream.notices:
+        return write_stream(stream, destination, progress)
+
+
+def write_stream(stream: Stream, destination: "Destination", progress: bool) -> Summary:
+    from .provenance import describing_input
+
+    started, plan, source = time.perf_counter(), stream.plan, stream.source
+    if stream.shard and destination.is_stream:
+        raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
+    destination.protect([*(source.paths or [0]), *plan.files])
+    recipe = {} if destination.is_stream else plan.recipe(stream.step)
+    with (
+        describing_input(stream, wanted=not destination.is_stream) as describe_input,
+        _with_progress(stream, progress) as blocks,
+    ):
+        first = next(blocks, None)
+        asked = {"label": plan.read.get("label"), "filled": plan.read.get("missing") == "blosum62"}
+        fields = tuple(first.fields if first else filter(asked.get, asked))
+        layout = Layout(plan.columns, plan.width, str(plan.options.dtype), fields)
+        with destination.open(layout) as writer:
+            blocks, first = chain(iter([first] if first else []), blocks), None
+            rows = write_behind(writer, blocks)
+            counts = {"records": stream.records, "residues": stream.residues}
+            counts |= {name: stream.notices.count(name) for name in ("masked", "short", "rejected")}
+            recipe |= describe_input()
+            writer.finish(recipe | {"counts": counts, "output": describe_output(destination, rows)})
+    seconds, rejects = time.perf_counter() - started, tuple(source.rejects)
+    return Summary(**counts, rows=rows, width=plan.width, seconds=seconds, rejects=rejects)
+
+
+def describe_output(destination: "Destination", rows: int) -> dict[str, Any]:
+    return {"format": destination.format.name, "precision": destination.precision, "rows": rows}
+
+
+def write_behind(writer: "Writer", blocks: Iterable[Rows]) -> int:
+    """Write each block while the next is made, and count the rows."""
+    from .tasks import Task
+
+    count, writing = 0, None
+    try:
+        for rows in blocks:
+            if writing:
+                writing.result()
+            writing = Task(writer.write, rows) if rows.ids else None
+            count += len(rows.ids)
+        if writing:
+            writing.result()
+    except BaseException:
+        if writing:
+            writing.wait(0.5)  # not for ever: it may be stuck on a full pipe
+        raise
+    return count
+
+
+@contextmanager
+def _with_progress(stream: Stream, wanted: bool) -> Iterator[Iterator[Rows]]:
+    from .progress import progress_bar
+
+    with progress_bar(wanted) as show:
+
+        def blocks() -> Iterator[Rows]:
+            for rows in stream:
+                show(stream.source.progress, f"{stream.records:,} records")
+                yield rows
+
+        yield blocks()

@@ -1,0 +1,88 @@
+"""Recipes: how an output was made, as plain JSON from which the same columns can be made again."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..descriptors import Descriptor
+from ..descriptors.registry import descriptor_class
+from ..errors import InputError, ParameterError
+from ..tables import Scale
+from .specs import check_keys, read_parameter_file
+
+Recipe = dict[str, Any]
+
+
+def read_recipe(path: str | PathLike[str]) -> Recipe:
+    """The recipe of an output or of a folder of parts, or a recipe file itself."""
+    from ..io.output.stored import Stored, parse_recipe
+    from .parts import open_parts, whole_recipe
+
+    path = Path(path).expanduser()
+    if path.is_dir():
+        return whole_recipe(open_parts([path]))
+    if path.suffix.lower() == ".json":
+        return parse_recipe(path.read_bytes(), path)
+    recipe = Stored(path).recipe
+    if recipe is None:
+        raise InputError(f"it carries no recipe, and {path.name}.recipe.json is not there", path)
+    return recipe
+
+
+def describe(descriptor: Descriptor) -> dict[str, Any]:
+    """The name and the settings. A parameter that is input data is left out."""
+    settings = [field.name for field in dataclasses.fields(descriptor) if not _is_input(field)]
+    parameters = {name: plain(getattr(descriptor, name)) for name in settings}
+    return {"name": descriptor.name, "parameters": parameters}
+
+
+def rebuild(described: Mapping[str, Any], annotations: Any) -> Descriptor:
+    """The inverse of `describe`. The name is only ever looked up among known descriptors."""
+    cls = descriptor_class(described["name"])
+    parameters = {name: _frozen(value) for name, value in described["parameters"].items()}
+    for field in filter(_is_input, dataclasses.fields(cls)):
+        if annotations is None:
+            raise ParameterError(
+                f"the recipe's {cls.name} needs a table for the new records: "
+                "give it with annotations= (--annotations FILE)"
+            )
+        is_path = isinstance(annotations, str | PathLike)
+        parameters[field.name] = (
+            read_parameter_file("table", Path(annotations)) if is_path else annotations
+        )
+    check_keys(cls, parameters)
+    return cls(**parameters)
+
+
+def takes_input(descriptor: Descriptor) -> bool:
+    return any(map(_is_input, dataclasses.fields(descriptor)))
+
+
+def _is_input(field: dataclasses.Field[Any]) -> bool:
+    return bool(field.metadata.get("input"))
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON holds it."""
+    if isinstance(value, Scale):
+        return {value.name: list(value.values)}
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if isinstance(value, tuple | list | range):
+        return list(map(plain, value))
+    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        return {key: plain(entry) for key, entry in value.items()}
+    if isinstance(value, str | PathLike):
+        return str(value).encode(errors="backslashreplace").decode()
+    if isinstance(value, int | None) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    raise ParameterError(f"a recipe holds numbers, text, lists and dicts, but not {value!r}")
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,137 @@
+"""Descriptors from text such as `pseaac:lag=10,properties=mass+pI`."""
+
+import dataclasses
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..descriptors import Descriptor
+from ..descriptors.registry import descriptor_class, descriptor_classes
+from ..errors import ParameterError
+
+WORDS = {"none": None, "null": None, "true": True, "yes": True, "false": False, "no": False}
+# The parameters that can name a file, and the module and function that read it
+FILE_READERS = {
+    "properties": ("scale_tables", "read_scales"),
+    "matrix": ("scale_tables", "read_matrix"),
+    "table": ("annotations", "read_annotations"),
+    "vocabulary": ("annotations", "read_vocabulary"),
+}
+OTHER_TOOLS_NAMES = {"lambda": "lag", "lamda": "lag", "nlag": "lag", "w": "weight"}
+
+
+def parse_descriptor(spec: str, files: list[Path] | None = None) -> Descriptor:
+    """The descriptor that `spec` stands for. The files that it reads are added to `files`."""
+    name, rest = re.split(r"\s*[:,\s]\s*", spec.strip() + ":", maxsplit=1)
+    cls = find_class(name)
+    before, *pairs = re.split(r"(?:^|[,;:\s]\s*)([A-Za-z_][\w-]*)\s*=", rest.rstrip(":,; "))
+    if before:
+        raise ParameterError(
+            f"{spec!r}: write parameters as {cls.name}:key=value,key=value, "
+            "and give each descriptor its own -d"
+        )
+    by_name = {field.name.lower(): field for field in dataclasses.fields(cls)}
+    texts: dict[str, str] = {}
+    for key, text in zip(pairs[::2], pairs[1::2], strict=True):
+        key = key.lower().replace("-", "_")
+        key = by_name[key].name if key in by_name else key
+        if key in texts:
+            raise ParameterError(f"{spec!r} gives {key} twice")
+        texts[key] = text.strip()
+    check_keys(cls, texts)
+
+    def build(loosely: bool) -> Descriptor:
+        read = [] if files is None else files
+        values = {k: _value(by_name[k.lower()], text, loosely, read) for k, text in texts.items()}
+        return cls(**values)
+
+    try:
+        return build(loosely=False)
+    except ParameterError as error:
+        with suppress(ParameterError):
+            return build(loosely=True)
+        raise ParameterError(f"{cls.name}: {error}") from None
+
+
+def find_class(name: str) -> type[Descriptor]:
+    """By its name or its class's, whatever the case, hyphens and underscores."""
+    try:
+        return descriptor_class(name)
+    except ParameterError:
+        classes = descriptor_classes().values()
+        found = [cls for cls in classes if _bare(cls.name) == _bare(name)]
+        found = found or [cls for cls in classes if _bare(cls.__name__) == _bare(name)]
+        if len(found) != 1:
+            raise
+        return found[0]
+
+
+def _bare(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
+
+
+def is_required(field: dataclasses.Field[Any]) -> bool:
+    return field.default is field.default_factory  # both are MISSING
+
+
+def check_keys(cls: type[Descriptor], given: Mapping[str, Any]) -> None:
+    fields = {field.name: field for field in dataclasses.fields(cls)}
+    for key in given:
+        if key not in fields:
+            ours = OTHER_TOOLS_NAMES.get(key)
+            hint = f"it is called {ours}" if ours in fields else f"it has {', '.join(fields)}"
+            raise ParameterError(
+                f"{cls.name} has no parameter {key!r}; {hint if fields else 'it has none'}"
+            )
+    for key, field in fields.items():
+        if is_required(field) and key not in given:
+            raise ParameterError(f"{cls.name} needs the parameter {key}: {cls.name}:{key}=...")
+
+
+def read_parameter_file(key: str, path: Path) -> Any:
+    module, function = FILE_READERS[key]
+    return getattr(import_module(f"..io.{module}", __package__), function)(path)
+
+
+def _value(field: dataclasses.Field[Any], text: str, loosely: bool, files: list[Path]) -> Any:
+    """Loosely, a bare word can be a file, and case and underscores do not count."""
+
+    def item(word: str) -> Any:
+        word = word.strip().strip("'\"")
+        value = word if field.type in (str, "str") else _scalar(word)
+        if not isinstance(value, str):
+            return value
+        path = Path(os.path.expanduser(word))
+        looks_like_file = "." in word or "/" in word or field.name == "table"
+        if field.name in FILE_READERS and (looks_like_file or (loosely and os.path.isfile(path))):
+            files.append(path)
+            return read_parameter_file(field.name, path)
+        return word.lower().replace("_", "-") if loosely and field.name != "vocabulary" else word
+
+    is_file = field.name in FILE_READERS and os.path.exists(os.path.expanduser(text))
+    words = [text] if is_file else re.split(r"(?<!\d[eE])\+|,", text.strip("[]()"))
+    items = [item(word) for word in words if word.strip()]
+    if not items and not isinstance(field.default, tuple):
+        raise ParameterError(f"{field.name} has no value")
+    is_list = isinstance(field.default, tuple) or str(field.type).startswith("tuple")
+    if len(items) == 1 and not (is_list and isinstance(items[0], str | int | float)):
+        return items[0]
+    return tuple(items)
+
+
+def _scalar(word: str) -> Any:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(word)
+    return WORDS.get(word.lower(), word)
+
+
+def format_value(value: Any) -> str:
+    """A parameter's value as `parse_descriptor` reads it."""
+    if isinstance(value, tuple | list):
+        return "+".join(map(format_value, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
