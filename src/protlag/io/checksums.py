@@ -12,6 +12,8 @@ from threading import Event
 
 from zlib_ng.zlib_ng import crc32, crc32_combine
 
+__all__ = ["Stream", "crc32", "fingerprint", "join_shares"]
+
 BLOCK = 1 << 20
 SAMPLES, SAMPLE_BYTES = 64, 1 << 14
 

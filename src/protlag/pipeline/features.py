@@ -34,7 +34,8 @@ class Features(NDArrayOperatorsMixin):
         index = pandas.Index(self.ids, name="id", dtype=str)
         frame = pandas.DataFrame(self.values, index, self.columns)
         for position, (name, values) in enumerate(self._fields().items()):
-            frame.insert(position, name, values)
+            kind = str if name == "label" else bool
+            frame.insert(position, name, pandas.Series(values, dtype=kind).array)
         return frame
 
     def to_polars(self) -> Any:

@@ -72,15 +72,14 @@ def write_stream(stream: Stream, destination: "Destination", progress: bool) -> 
     started, plan, source = time.perf_counter(), stream.plan, stream.source
     if stream.shard and destination.is_stream:
         raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
-    destination.protect([*(source.paths or [0]), *plan.files])
+    destination.protect([*stream.paths, *plan.files, *[0] * stream.reads_standard_input])
     recipe = {} if destination.is_stream else plan.recipe(stream.step)
     with (
         describing_input(stream, wanted=not destination.is_stream) as describe_input,
         _with_progress(stream, progress) as blocks,
     ):
         first = next(blocks, None)
-        asked = {"label": plan.read.get("label"), "filled": plan.read.get("missing") == "blosum62"}
-        fields = tuple(first.fields if first else filter(asked.get, asked))
+        fields = tuple(first.fields) if first else plan.fields
         layout = Layout(plan.columns, plan.width, str(plan.options.dtype), fields)
         with destination.open(layout) as writer:
             blocks, first = chain(iter([first] if first else []), blocks), None

@@ -128,7 +128,7 @@ def _part_paths(given: Iterable[str | PathLike[str]]) -> Iterator[Path]:
 def _what_parts_share(recipe: Recipe) -> dict[str, Any]:
     return {
         "the number of shards": recipe["shard"]["count"],
-        "their input": recipe["shard"]["of"],
+        "their input": (recipe["shard"]["of"], recipe["input"].get("annotations_crc32")),
         "their descriptors": recipe["descriptors"],
         "their options": (recipe["options"], recipe["read"], recipe["step"]),
         "their precision": recipe["output"]["precision"],

@@ -19,7 +19,7 @@ from ..kernels import SHORT
 from ..limits import check_width
 from ..notices import Notices
 from .columns import Columns
-from .recipes import Recipe, describe, plain, read_recipe, rebuild, takes_input
+from .recipes import Recipe, describe, plain, read_recipe, rebuild, input_tables
 from .specs import parse_descriptor
 
 # A descriptor, its text as on the command line, or several of them
@@ -62,7 +62,7 @@ class Plan:
         self.followed = read_recipe(recipe) if isinstance(recipe, str | PathLike) else recipe
         if self.followed is not None:
             given = self._follow(self.followed, annotations, "sequences" in given) | given
-        if annotations is not None and not (recipe and any(map(takes_input, self.descriptors))):
+        if annotations is not None and not (recipe and any(map(input_tables, self.descriptors))):
             raise ParameterError(
                 "annotations= (--annotations) goes with a recipe that has annotations; "
                 "otherwise use -d annotations:table=FILE"
@@ -112,6 +112,12 @@ class Plan:
     @property
     def columns(self) -> Columns:
         return Columns(self.descriptors)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """Those that the read options ask for."""
+        asked = {"label": self.read.get("label"), "filled": self.read.get("missing") == "blosum62"}
+        return tuple(filter(asked.get, asked))
 
     def recipe(self, step: Step | None) -> Recipe:
         """The part of a recipe that is known before the run."""

@@ -1,12 +1,12 @@
 """What a recipe says about the input."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from ..io import checksums
-from .recipes import plain
+from .plan import Plan
+from .recipes import input_tables, plain
 from .stream import Stream
 from .tasks import Task
 
@@ -21,7 +21,7 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
         yield dict
         return
     source = stream.source
-    files = checksums.Stream([path for path in source.paths if path.is_file()])
+    files = checksums.Stream(stream.paths)
 
     def describe_files() -> tuple[dict[str, Any], dict[str, Any] | None]:
         value, size = files.share(*stream.shard or (1, 1))
@@ -31,7 +31,7 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
             return whole | {"crc32": f"{value:08x}"}, None
         number, count = stream.shard
         shard = {"number": number, "count": count, "crc32": f"{value:08x}", "bytes": size}
-        return whole, shard | {"of": _identity(files, stream.plan.files)}
+        return whole, shard | {"of": _identity(files)}
 
     task = Task(describe_files)
 
@@ -42,6 +42,8 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
             described["sha256"] = source.stream_digest
         if source.kind == "profiles":
             described["profile_sources"] = sorted(stream.profile_sources)
+        if tables := tables_checksum(stream.plan):
+            described["annotations_crc32"] = tables
         return {"input": described, "shard": shard}
 
     try:
@@ -50,7 +52,16 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
         files.cancelled.set()
 
 
-def _identity(files: checksums.Stream, tables: Sequence[Path]) -> str:
+def _identity(files: checksums.Stream) -> str:
     """The same for all shards of one input, without each of them reading all of it."""
-    streams = (files, checksums.Stream([path for path in tables if path.is_file()]))
-    return " ".join(stream.fingerprint(SAMPLE_BYTES) for stream in streams if stream.paths)
+    # Among several files, the names give the profiles their ids.
+    names = repr([path.name for path in files.paths]) if len(files.paths) > 1 else ""
+    return f"{files.fingerprint(SAMPLE_BYTES)}:{checksums.crc32(names.encode()):08x}"
+
+
+def tables_checksum(plan: Plan) -> str | None:
+    """Of the tables of annotations, which are input too."""
+    import orjson
+
+    tables = [table.kinds for d in plan.descriptors for table in input_tables(d)]
+    return f"{checksums.crc32(orjson.dumps(tables)):08x}" if tables else None

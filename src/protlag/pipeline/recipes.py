@@ -59,8 +59,8 @@ def rebuild(described: Mapping[str, Any], annotations: Any) -> Descriptor:
     return cls(**parameters)
 
 
-def takes_input(descriptor: Descriptor) -> bool:
-    return any(map(_is_input, dataclasses.fields(descriptor)))
+def input_tables(descriptor: Descriptor) -> list[Any]:
+    return [getattr(descriptor, f.name) for f in dataclasses.fields(descriptor) if _is_input(f)]
 
 
 def _is_input(field: dataclasses.Field[Any]) -> bool:

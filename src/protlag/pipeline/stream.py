@@ -1,9 +1,10 @@
 """Encode files a batch at a time, computing while the next batch is read."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from operator import index
+from os import PathLike
 from typing import Any, TypeVar, Unpack
 
 from ..batches import Batch
@@ -48,7 +49,14 @@ class Stream:
 
         self.plan, self.shard, self.step = plan, _checked(shard), step
         self.notices = Notices()
+        inputs = [inputs] if isinstance(inputs, str | PathLike) else _listed(inputs)
+        self.reads_standard_input = any(
+            name in ("-", "/dev/stdin")
+            for name in (*inputs, plan.read.get("sequences"))
+            if isinstance(name, str)
+        )
         self.source = open_source(inputs, self.notices, **plan.read)
+        self.paths = self.source.paths
         self.records = self.residues = 0
         self.profile_sources: set[str] = set()
         plan.suit(self.source.kind)
@@ -57,7 +65,7 @@ class Stream:
                 raise InputError(
                     f"these are sequences, but {descriptor.name} needs profiles; "
                     "`protlag profiles` makes them",
-                    next(iter(self.source.paths), None),
+                    next(iter(self.paths), None),
                 )
 
     def __iter__(self) -> Iterator[Rows]:
@@ -103,6 +111,14 @@ class Stream:
             text = f"from another source than the recipe's {' and '.join(expected)}"
             names = (f"{batch.names[i]} ({sources[i]})" for i in others)
             self.notices.add(Oddity("other source", text), names, len(others))
+
+
+def _listed(inputs: Any) -> list[Any]:
+    is_list = isinstance(inputs, Iterable) and not isinstance(inputs, Batch | dict)
+    listed = list(inputs) if is_list else [inputs]
+    if not all(isinstance(item, str | PathLike) for item in listed):
+        raise ParameterError("the input must be paths; protlag.encode takes records in memory")
+    return listed
 
 
 def _checked(shard: Any) -> tuple[int, int] | None:
