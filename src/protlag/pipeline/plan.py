@@ -19,7 +19,7 @@ from ..kernels import SHORT
 from ..limits import check_width
 from ..notices import Notices
 from .columns import Columns
-from .recipes import Recipe, describe, plain, read_recipe, rebuild, input_tables
+from .recipes import Recipe, describe, input_tables, plain, read_recipe, rebuild
 from .specs import parse_descriptor
 
 # A descriptor, its text as on the command line, or several of them

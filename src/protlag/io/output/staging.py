@@ -44,7 +44,7 @@ class Staging:
         if self.compression and not suffix:
             from xopen import xopen
 
-            file = xopen(file, "wb", format=self.compression, threads=0)  # type: ignore[call-overload]
+            file = xopen(file, "wb", format=self.compression, threads=0)
             self.files.append(file)
         return file
 
