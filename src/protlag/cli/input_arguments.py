@@ -1,11 +1,12 @@
 """The arguments of every command that reads sequences or profiles."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from typing import Any
 
 from ..io.options import CHOICES, ReadOptions
 
-# The name of each option's value, unless it has choices, and its help
+# The name of each option's value, unless it has choices or is a switch, and its help
 FLAGS = {
     "format": ("FORMAT", "the input's format, if its content does not show it: %(choices)s"),
     "alphabet": (None, "what the sequences are (default: guessed for each file)"),
@@ -16,29 +17,24 @@ FLAGS = {
     "sequences": ("FILE", "put the profiles in this file's order, and check them against it"),
     "missing": (None, "stop at proteins without a profile (the default), or fill those in"),
     "lookup": ("FILE", "the .lookup file that names MMseqs2 profiles"),
+    "allow_no_footer": (None, "read PSI-BLAST profiles that have no footer and may be cut short"),
 }
+SEQUENCE_OPTIONS = ("format", "alphabet", "on_error", "id_column", "sequence_column")
 
 
-def add_input_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs",
-        nargs="+",
-        metavar="INPUT",
-        help="sequences or profiles: files, folders, globs, archives, or - for standard input",
-    )
+def add_input_arguments(parser: ArgumentParser, names: Collection[str] = FLAGS) -> None:
+    what = "sequences or profiles" if "sequences" in names else "sequences"
+    text = f"{what}: files, folders, globs, archives, or - for standard input"
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=text)
     group = parser.add_argument_group("reading")
-    for name, (metavar, text) in FLAGS.items():
-        flag = "--" + name.replace("_", "-")
-        group.add_argument(flag, choices=CHOICES.get(name), metavar=metavar, help=text)
-    group.add_argument(
-        "--allow-no-footer",
-        action="store_true",
-        help="read PSI-BLAST profiles that have no footer, and so may be cut short",
-    )
+    for name in names:
+        flag, (metavar, text) = "--" + name.replace("_", "-"), FLAGS[name]
+        if metavar or name in CHOICES:
+            group.add_argument(flag, choices=CHOICES.get(name), metavar=metavar, help=text)
+        else:
+            group.add_argument(flag, action="store_true", help=text)
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
-    given: Any = {
-        name: value for name in ReadOptions.__annotations__ if (value := getattr(arguments, name))
-    }
+    given: Any = {name: value for name in FLAGS if (value := getattr(arguments, name, None))}
     return given

@@ -98,6 +98,9 @@ class InputFile:
     def _damaged(self, error: Exception) -> InputError:
         return InputError(f"damaged or cut short: {error}", self.name)
 
+    def replay(self) -> Replay:
+        return Replay(self.head, self.stream)
+
     def restrict(self, start: int, stop: int) -> None:
         """Read only these bytes of a plain file."""
         self.raw.seek(start)
@@ -170,3 +173,11 @@ def before(marker: bytes) -> Boundary:
 
 def decode(text: bytes) -> str:
     return text.decode(errors="backslashreplace")
+
+
+def after(marker: bytes) -> Boundary:
+    def boundary(buffer: bytearray, size: int) -> int:
+        place = buffer.rfind(marker, 0, size)
+        return place + len(marker) if place >= 0 else 0
+
+    return boundary

@@ -5,16 +5,16 @@ import re
 
 COMPRESSION_SUFFIXES = {"gz", "bgz", "bz2", "xz", "zst"}
 PROFILE_SUFFIXES = {
-    *("pssm", "ascii_pssm", "asn", "asnt", "chk", "ckp", "smp", "mat", "hhm", "hmm"),
+    *("pssm", "ascii_pssm", "asn", "asnt", "chk", "ckp", "smp", "mat", "hhm", "hmm", "h3m"),
     *("a3m", "a2m", "afa", "aln", "sto", "stk", "sth", "stockholm"),
 }
-SUFFIXES = COMPRESSION_SUFFIXES | PROFILE_SUFFIXES
-SUFFIXES |= {"fasta", "fa", "faa", "fas", "fsa", "seq", "txt", "tsv", "csv", "pdb", "mmseqs"}
+FASTA_SUFFIXES = {"fasta", "fa", "faa", "fas", "fsa", "seq"}
+SUFFIXES = COMPRESSION_SUFFIXES | PROFILE_SUFFIXES | FASTA_SUFFIXES | {"txt", "tsv", "csv", "pdb"}
 LONGEST_STEM = 200
 
 # What desktops, editors and MMseqs2 leave beside the data
 is_clutter = re.compile(
-    r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|(README|LICENSE)(\.txt)?)\Z", re.I
+    r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|(README|LICENSE|no_hits)(\.txt)?)\Z", re.I
 ).match
 SIDE_FILES = ("~", ".lookup", ".index", ".dbtype", ".source", ".md", ".log", ":Zone.Identifier")
 

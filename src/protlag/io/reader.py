@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ..batches import Sequences
@@ -11,7 +12,7 @@ from ..notices import Notices, Oddity
 from .entries import Listing
 from .files import Entry, InputFile, name_of
 from .formats import load_reader
-from .names import has_profile_suffix, id_of
+from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of
 from .options import SEQUENCE_FORMATS, ReadOptions
 from .recognition import recognise
 from .records import Item, Profile, count_records
@@ -47,8 +48,7 @@ class Reader:
             except InputError:
                 if len(entries) == 1:
                     raise
-        by_name = len(entries) > 1 and any(has_profile_suffix(name_of(entry)) for entry in entries)
-        return "profiles" if by_name else "sequences"
+        return "profiles" if len(entries) > 1 and self._has_named_profiles else "sequences"
 
     def items(self, part: tuple[int, int] = (1, 1)) -> Iterator[Item]:
         """Whole entries if there are enough to go round, and else a share of one or two."""
@@ -89,12 +89,25 @@ class Reader:
         if self.kind == "sequences":
             cause = f"this holds profiles ({format_name}), where sequences were expected"
             raise InputError(cause, file.name)
-        if file.name in self.listing.named or has_profile_suffix(file.name):
-            raise InputError(WRONG_KIND[format_name], file.name)
-        if not any(has_profile_suffix(name_of(entry)) for entry in self.listing.entries):
+        if not self._may_be_left_out(file.name):
             raise InputError(WRONG_KIND[format_name], file.name)
         self.notices.add(LEFT_OUT, [file.name])
         return None
+
+    @cached_property
+    def _has_named_profiles(self) -> bool:
+        return any(has_profile_suffix(name_of(entry)) for entry in self.listing.entries)
+
+    def _may_be_left_out(self, name: str) -> bool:
+        """Whether the file only happens to lie among files that are named as profiles."""
+        is_meant = name in self.listing.named or has_profile_suffix(name)
+        return not is_meant and self._has_named_profiles
+
+    def is_bystander(self, entry: Entry) -> bool:
+        """Whether it is, by its name, one of the queries that often lie beside their profiles."""
+        name = name_of(entry)
+        is_fasta = format_suffix(name) in FASTA_SUFFIXES and not self.options.get("format")
+        return is_fasta and self._may_be_left_out(name)
 
     def _with_ids(self, items: Iterator[Item], path: str) -> Iterator[Item]:
         """The file's name, unless it holds several profiles or is all the input and has a name."""
@@ -112,6 +125,8 @@ class Reader:
                     item.id = item.name or f"{stem}.{number}"
                 elif item.name and item.source in NAMED_FORMATS and self._is_all(path):
                     item.id = item.name
+                if item.oddity and item.oddity.name == "keys" and item.id != item.name:
+                    item.name = item.oddity = None
             yield item
             item = following
         if not number:

@@ -17,6 +17,7 @@ OPENINGS = {
     b"HMMER3": "hmmer",
     b"# STOCKHOLM": "stockholm",
 }
+HMMER_BINARY = b"\xf3\xed\xe8"  # after one byte for the version
 NOT_INSERTED = (ascii_lowercase + "." + whitespace).encode()
 
 # These are patterns, compiled only if a file is none of the usual kinds.
@@ -52,6 +53,8 @@ def recognise(file: InputFile, wants_sequences: bool = False) -> str:
         if re.match(rb">[PF]1;", start):
             raise InputError("this is the PIR format; convert it to FASTA", file.name)
         return "a3m" if not wants_sequences and _is_a3m(file) else "fasta"
+    if file.head[1:4] == HMMER_BINARY:
+        return "hmmer"
     if is_archive(file.head):
         raise InputError("this is an archive or a spreadsheet; give it on its own", file.name)
     for pattern, cause in REFUSALS.items():

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..batches import Profiles, Sequences, offsets_of
 from ..batches.profiles import NO_PERCENTAGES
 from ..errors import InputError
+from ..kernels import Floats, _pack
 from ..notices import Oddity
 from ..tables import PROFILE_COLUMNS
 
@@ -32,9 +33,20 @@ class Profile:
     path: str | None = None
     id: str = ""
 
+    @classmethod
+    def of(cls, source: str, letters: bytes, scores: Floats) -> "Profile":
+        """From finite scores, which become int8 if they all can."""
+        narrow = np.empty(scores.shape, np.int8)
+        fits = _pack.narrow_scores([scores], narrow)
+        return cls(source, letters, (narrow if fits else scores).tobytes())
+
     def matrix(self) -> NDArray[Any]:
         is_whole = len(self.scores) == 20 * len(self.letters)
         return np.frombuffer(self.scores, np.int8 if is_whole else np.float64).reshape(-1, 20)
+
+    def drop_last_row(self) -> None:
+        self.scores, self.letters = self.matrix()[:-1].tobytes(), self.letters[:-1]
+        self.percentages = self.percentages and self.percentages[:-20]
 
     def reorder(self, columns: bytes) -> None:
         """Put columns that run as given into the standard order."""

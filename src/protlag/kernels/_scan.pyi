@@ -32,3 +32,9 @@ def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
 
 def find_repeats(hashes: Integers, slots: Integers, add: bool) -> NDArray[np.bool_]:
     """Which hashes were met before. `slots` starts as zeros, and its size is a power of two."""
+
+def weigh_columns(codes: Bytes) -> Floats:
+    """For each column and each code below 20, the sum of its rows' position-based weights.
+
+    The weights are those of Henikoff and Henikoff (1994). Codes from 20 up are gaps.
+    """

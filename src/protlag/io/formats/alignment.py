@@ -1,0 +1,124 @@
+"""Profiles from A3M, A2M and aligned FASTA. The first sequence is the query."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase, ascii_uppercase, whitespace
+
+import numpy as np
+
+from ...errors import InputError
+from ...kernels import _scan
+from ...notices import Oddity
+from ...tables.blosum import BACKGROUND, log_odds
+from ..files import BOM, InputFile, after, decode, with_line_feeds
+from ..letters import describe_stray, guess_kind
+from ..options import ReadOptions
+from ..records import COLUMNS, Item, Profile
+from .sections import Fault
+
+MAX_ALIGNMENT_TEXT = 1_000_000_000
+MAX_COLUMNS = 1_000_000
+BLANKS = whitespace.encode()
+INSERTIONS = f"{ascii_lowercase}.".encode()
+ANNOTATIONS = (b"ss_pred", b"ss_conf", b"ss_dssp", b"sa_dssp", b"aa_dssp", b"aa_pred")
+NO_HOMOLOGUE = Oddity("no_homologue", "whose alignment has no homologue, so scores follow BLOSUM62")
+
+OTHER, STRAY = 20, 21  # codes for a gap or an unknown residue, and for what no alignment holds
+CODES = bytearray([STRAY] * 256)
+for _letter in f"{ascii_uppercase}*-.~".encode():
+    _code = COLUMNS.index(_letter) if _letter in COLUMNS else OTHER
+    CODES[_letter] = CODES[ord(chr(_letter).lower())] = _code
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    has_insertions = options.get("format") != "aligned-fasta"
+    for block in file.texts(after(b"\0"), MAX_ALIGNMENT_TEXT):
+        line = file.line
+        for text in with_line_feeds(block).split(b"\0"):  # MMseqs2 ends each alignment so
+            try:
+                if text and not text.isspace():
+                    yield _parse(text, has_insertions, options)
+            except Fault as fault:
+                place = line + text.count(b"\n", 0, fault.place)
+                yield InputError(fault.cause, file.name, place, fault.record)
+            line += text.count(b"\n") if len(text) < len(block) else 0
+
+
+def _parse(text: bytes, has_insertions: bool, options: ReadOptions) -> Profile:
+    preamble = re.match(rb"(?:\s|[#;][^\n]*|" + BOM + rb")*+>", text)
+    if not preamble:
+        raise Fault("no header line: an alignment starts with '>' and its query's name")
+    records = text.split(b"\n>")
+    if not text[: preamble.end()].endswith(b"\n>"):
+        records[0] = records[0][preamble.end() :]
+    else:
+        del records[0]
+    deleted = BLANKS + INSERTIONS if has_insertions else BLANKS
+    names, rows, query = [], [], b""
+    for record in records:
+        header, _, row = record.partition(b"\n")
+        if not header.startswith(ANNOTATIONS):
+            if b";" in row:
+                row = re.sub(rb"(?m)^;.*", b"", row)
+            names.append(header)
+            rows.append(row.translate(None, deleted))
+            query = query or row.translate(None, BLANKS + b"." * has_insertions)
+    try:
+        return profile_of(names, rows, query, has_insertions, options)
+    except Fault as fault:
+        if fault.record is not None:
+            fault.place = text.find(b">" + names[fault.place] + b"\n")
+        raise
+
+
+def profile_of(
+    names: list[bytes], rows: list[bytes], query: bytes, has_insertions: bool, options: ReadOptions
+) -> Profile:
+    """The profile of rows without insertions. The place of a fault is the index of its row."""
+    if not rows or not 0 < len(rows[0]) <= len(query) <= MAX_COLUMNS:
+        raise Fault(f"the query must have from 1 to {MAX_COLUMNS:,} aligned columns")
+    width = len(rows[0])
+    if len(set(map(len, rows))) > 1:
+        index = next(index for index, row in enumerate(rows) if len(row) != width)
+        cause = f"{len(rows[index])} match columns, but the query has {width}"
+        raise Fault(cause, index, _first_word(names[index]))
+    coded = b"".join(rows).translate(CODES)
+    if STRAY in coded:
+        index, column = divmod(coded.index(STRAY), width)
+        raise Fault(describe_stray(rows[index][column:]), index, _first_word(names[index]))
+
+    spelt = np.frombuffer(query, np.uint8)
+    is_residue = (spelt != ord("-")) & (spelt != ord(".")) & (spelt != ord("~"))
+    letters = np.frombuffer(query.upper(), np.uint8)[is_residue]
+    if not len(letters):
+        raise Fault("the query has no residue")
+    if guess_kind(letters, np.array([0, len(letters)]), options.get("alphabet")) == "nucleotide":
+        raise Fault("this looks like DNA or RNA; if it is protein, pass alphabet='protein'")
+    codes = np.frombuffer(coded, np.uint8).reshape(-1, width)
+    is_column = spelt < ord("a") if has_insertions else np.ones(width, bool)
+    if not is_residue.all():
+        codes = codes.compress(is_residue[is_column], axis=1)
+    weighted = _scan.weigh_columns(codes)
+    if len(weighted) < len(letters):  # where the query itself has an insertion, it stands alone
+        own = np.frombuffer(letters.tobytes().translate(CODES), np.uint8)
+        aligned, weighted = weighted, _scan.weigh_columns(own[None])
+        weighted[is_column[is_residue]] = aligned
+    profile = Profile("alignment", letters.tobytes(), *_scores_and_percentages(weighted))
+    profile.name = _first_word(names[0])
+    if all(row.upper() == rows[0].upper() for row in rows[1:]):
+        profile.oddity = NO_HOMOLOGUE
+    return profile
+
+
+def _scores_and_percentages(weighted: np.ndarray) -> tuple[bytes, bytes]:
+    totals = weighted.sum(axis=1, keepdims=True)
+    covered = totals > 0
+    frequencies = weighted / np.where(covered, totals, 1)
+    seen = frequencies[frequencies > 0]
+    entropy = -(seen * np.log(seen)).sum() / max(np.count_nonzero(covered), 1)
+    scores = log_odds(np.where(covered, frequencies, BACKGROUND), float(np.expm1(entropy)))
+    return scores.tobytes(), (frequencies * 100 + 0.5).astype(np.int8).tobytes()
+
+
+def _first_word(header: bytes) -> str:
+    return decode((header.split(None, 1) or [b""])[0])

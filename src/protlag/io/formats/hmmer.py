@@ -1,0 +1,91 @@
+"""HMMER3 models. Text is scanned here, several times faster than HMMER does; pyhmmer reads .h3m."""
+
+import io
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...errors import InputError, import_extra
+from ...kernels import Floats, _scan
+from ...tables import PROTEIN
+from ..files import InputFile, decode
+from ..options import ReadOptions
+from ..recognition import HMMER_BINARY
+from ..records import COLUMNS, Item, Profile
+from .sections import Fault, read_sections
+
+ORDER = [PROTEIN.letters.encode().index(letter) for letter in COLUMNS]
+# HMMER's null model, which its files do not store, in their alphabetical order
+BACKGROUND = (
+    *(0.0787945, 0.0151600, 0.0535222, 0.0668298, 0.0397062, 0.0695071, 0.0229198),
+    *(0.0590092, 0.0594422, 0.0963728, 0.0237718, 0.0414386, 0.0482904, 0.0395639),
+    *(0.0540978, 0.0683364, 0.0540687, 0.0673417, 0.0114135, 0.0304133),
+)
+LOG_BACKGROUND = np.log(BACKGROUND)
+# The columns, the transitions, perhaps the model's composition, and two lines for state 0
+HEADING = re.compile(rb"\nHMM([ \t][^\n]*+)\s++m->m[^\n]*+\s++(?:COMPO[^\n]*+\s++)?+.*+\s++.*+\s*+")
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    if file.head[1:4] == HMMER_BINARY:
+        return _read_binary(file)
+    return read_sections(file, b"HMMER3", _parse)
+
+
+def _parse(text: bytes) -> Profile:
+    named, stated = re.search(rb"\nNAME +(\S+)", text), re.search(rb"\nLENG +(\d{1,9})", text)
+    name = named and decode(named[1])
+    alphabet, heading = re.search(rb"\nALPH +(\S+)", text), HEADING.search(text)
+    if alphabet and alphabet[1].lower() != b"amino":
+        raise Fault(f"ALPH is {decode(alphabet[1])}, not amino", alphabet.end(), name)
+    if not stated or not heading or b"".join(heading[1].split()) != PROTEIN.letters.encode():
+        raise Fault("truncated or damaged: expected the lines LENG and HMM A C D ...", 0, name)
+    start, end, length = heading.end(), text.find(b"\n//", heading.end()), int(stated[1])
+    lines = list(filter(bytes.strip, text[start : end if end > 0 else None].split(b"\n")))
+    if len(lines) != 3 * length or end < 0 or not length:
+        cause = f"{len(lines) // 3} rows, but LENG is {length}"
+        cause += ", and no // ends them" * (end < 0)
+        raise Fault(f"truncated or damaged: {cause}", end if end > 0 else len(text) - 1, name)
+
+    # The second note is the consensus, in the versions that have four or more.
+    notes = max(len(lines[0].split()) - 21, 1)
+    states = [line.rsplit(None, notes) for line in lines[::3]]
+    values, _ = _scan.scan_numbers(b" ".join([state[0] for state in states]))
+    rows = np.resize(values, (length, 21)) if len(values) != 21 * length else values.reshape(-1, 21)
+    costs = rows[:, 1:]
+    wrong = abs(np.exp(-costs.clip(-1)).sum(axis=1) - 1) > 0.01
+    wrong |= rows[:, 0] != np.arange(1, length + 1)
+    if wrong.any() or len(values) != rows.size:
+        row = int(wrong.argmax())
+        cause = f"expected state {row + 1}, with 20 probabilities that sum to 1"
+        raise Fault(cause, text.find(lines[3 * row], start), name)
+    consensus = b"".join([state[-notes + 1] for state in states]) if notes > 3 else b""
+    return _profile_of(costs, consensus, name)
+
+
+def _profile_of(costs: Floats, consensus: bytes, name: str | None) -> Profile:
+    if costs.max() > 1000:
+        raise Fault("a probability is 0, so its score is not finite; build with priors", 0, name)
+    scores = (costs + LOG_BACKGROUND).take(ORDER, axis=1) * (-2 / np.log(2))
+    is_spelt = consensus.isalpha() and len(consensus) == len(costs)
+    letters = consensus.upper() if is_spelt else b"X" * len(costs)
+    return Profile("hmmer", letters, scores.tobytes(), None, False, name)
+
+
+def _read_binary(file: InputFile) -> Iterator[Item]:
+    plan7 = import_extra("pyhmmer.plan7", "hmmer")
+    try:
+        with plan7.HMMFile(io.BufferedReader(file.replay())) as models:
+            for model in models:
+                name = model.name if isinstance(model.name, str) else decode(model.name)
+                if not model.alphabet.is_amino():
+                    raise Fault("the model is not of amino acids", 0, name)
+                with np.errstate(all="ignore"):
+                    costs = -np.log(np.array(model.match_emissions, float)[1:])
+                costs[~np.isfinite(costs)] = np.inf
+                yield _profile_of(costs, (model.consensus or "").encode(), name)
+    except Fault as fault:
+        raise InputError(fault.cause, file.name, record=fault.record) from None
+    except (ValueError, EOFError, RuntimeError, MemoryError) as error:
+        raise InputError(f"damaged or cut short: {error}", file.name) from None

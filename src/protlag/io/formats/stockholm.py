@@ -1,0 +1,36 @@
+"""Profiles from Stockholm alignments. The first sequence is the query."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from ..files import InputFile, decode
+from ..options import ReadOptions
+from ..records import Item, Profile
+from .alignment import MAX_ALIGNMENT_TEXT, profile_of
+from .sections import Fault, read_sections
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    return read_sections(file, b"# STOCKHOLM", partial(_parse, options), MAX_ALIGNMENT_TEXT)
+
+
+def _parse(options: ReadOptions, text: bytes) -> Profile:
+    body, ending, rest = text.rpartition(b"\n//")
+    if not ending or rest.strip(b" \t\n\0\x1a"):
+        raise Fault("truncated: no // ends the alignment", len(text) - 1)
+    parts: dict[bytes, list[bytes]] = {}
+    for line in body.split(b"\n"):
+        if line[:1] != b"#" and (fields := line.split()):
+            if len(fields) != 2:
+                cause = "expected a name and its aligned sequence"
+                raise Fault(cause, text.find(b"\n" + line + b"\n") + 1, decode(fields[0][:100]))
+            parts.setdefault(fields[0], []).append(fields[1])
+    names, rows = list(parts), list(map(b"".join, parts.values()))
+    try:
+        return profile_of(names, rows, rows[0] if rows else b"", False, options)
+    except Fault as fault:
+        if fault.record is not None:
+            found = re.search(rb"(?m)^[ \t]*" + re.escape(names[fault.place]) + rb"\s", text)
+            fault.place = found.start() if found else 0
+        raise

@@ -1,0 +1,121 @@
+"""From proteins and a database to a folder of profiles."""
+
+import math
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple, Unpack
+
+from ..errors import InputError, ParameterError
+from ..io import read_sequences
+from ..io.options import Inputs, Location, ReadOptions
+from ..kernels import default_threads
+from . import mmseqs, psiblast
+from .folder import ProfileFolder
+from .programs import Search, find_program, require_protein
+
+ENGINES = {"mmseqs": mmseqs, "psiblast": psiblast}
+
+
+class Outcome(NamedTuple):
+    made: list[str]  # the ids whose profiles this run wrote
+    kept: list[str]  # those that an earlier run had written
+    no_hits: list[str]  # those that have no profile
+
+
+def make_profiles(
+    inputs: Inputs,
+    database: Location,
+    folder: Location,
+    *,
+    engine: str = "mmseqs",
+    iterations: int = 3,
+    evalue: float = 0.001,
+    threads: int | None = None,
+    batch_size: int = 1000,
+    progress: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Outcome:
+    """Search each protein against a database, and write its profile to `folder/ID.pssm`.
+
+    The database is a FASTA file, or one built for the engine. A second run with the same settings
+    searches only the proteins that are new, changed or not yet done.
+    """
+    if engine not in ENGINES:
+        raise ParameterError(f"engine must be {' or '.join(ENGINES)}, not {engine!r}")
+    threads = default_threads() if threads is None else threads
+    numbers = {"iterations": iterations, "threads": threads, "batch_size": batch_size}
+    for name, value in {**numbers, "evalue": evalue}.items():
+        if not 0 < value < math.inf:
+            raise ParameterError(f"{name} must be above 0, not {value}")
+    searcher, database = ENGINES[engine], os.fspath(database)
+    find_program(searcher.PROGRAM)
+    _check_database(database, engine)
+    queries = _read_queries(inputs, options)
+
+    settings = {
+        "engine": engine,
+        "database": os.path.basename(os.path.normpath(database)),
+        "database_size": os.path.getsize(database) if os.path.isfile(database) else None,
+        "iterations": iterations,
+        "evalue": evalue,
+    }
+    with ProfileFolder(Path(folder), settings) as output:
+        had_hit = {name: output.outcome(name, letters) for name, letters in queries.items()}
+        kept = [name for name in queries if had_hit[name]]
+        pending = [name for name in queries if had_hit[name] is None]
+        scratch = output.path / ".protlag-scratch"
+        search = Search(database, iterations, evalue, threads, batch_size, scratch)
+        from tqdm import tqdm
+
+        done = len(queries) - len(pending)
+        with tqdm(total=len(queries), initial=done, unit=" proteins", disable=not progress) as bar:
+            for name, profile in _search(searcher, search, {n: queries[n] for n in pending}):
+                output.store(name, queries[name], profile)
+                had_hit[name] = bool(profile)
+                bar.update()
+        no_hits = [name for name in queries if not had_hit[name]]
+        output.list_without_hits(no_hits)
+    return Outcome([name for name in pending if had_hit[name]], kept, no_hits)
+
+
+def _check_database(database: str, engine: str) -> None:
+    if ENGINES[engine].is_built(database):
+        return
+    is_fasta = os.path.isfile(database) and not mmseqs.is_built(database)
+    for other, searcher in ENGINES.items():
+        if not is_fasta and searcher.is_built(database):
+            raise InputError(f"this database is built for {other}: pass --engine {other}", database)
+    if not is_fasta:
+        raise InputError(f"neither a FASTA file nor a protein database for {engine}", database)
+
+
+def _read_queries(inputs: Inputs, options: ReadOptions) -> dict[str, str]:
+    sequences = read_sequences(inputs, **options)
+    require_protein(sequences)
+    for name, count in Counter(sequences.ids).items():
+        if count > 1 or not name:
+            cause = "each protein needs an id of its own, which names its profile"
+            raise InputError(cause, sequences.path, record=name)
+    return dict(zip(sequences.ids, sequences, strict=True))
+
+
+def _search(
+    searcher: ModuleType, search: Search, queries: dict[str, str]
+) -> Iterator[tuple[str, bytes | None]]:
+    # The programs fail on a query that has no known residue.
+    yield from ((name, None) for name in queries if not queries[name].strip("X*"))
+    names = [name for name in queries if queries[name].strip("X*")]
+    shutil.rmtree(search.scratch, ignore_errors=True)
+    if not names:
+        return
+    search.scratch.mkdir()
+    try:
+        database = searcher.prepare(search)
+        for index, profile in searcher.profiles(search, database, [queries[n] for n in names]):
+            yield names[index], profile
+    finally:
+        shutil.rmtree(search.scratch, ignore_errors=True)
