@@ -12,7 +12,7 @@ from setuptools.errors import CCompilerError
 
 KERNELS = Path("src/protlag/kernels")
 # Contraction is off so that a multiply and an add fuse only where the source asks for it.
-FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"]
 AVX2 = ["-mavx2", "-mfma", "-mpopcnt"]
 AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vnni"))]
 X86_FLAGS = {"_avx2": AVX2, "_avx512": AVX512}

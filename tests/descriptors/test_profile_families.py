@@ -1,7 +1,7 @@
 """The relatives of PSSM-DT against loops and other tools."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 from statistics import fmean, pvariance
 
 import numpy as np
@@ -63,7 +63,7 @@ def covariances(rows, keep):
 
 def tpc(rows):
     sums = [value * (len(rows) - 1) for value in lagged_cells(rows, [1])]
-    totals = [sum(x[a] * sum(y) for x, y in zip(rows, rows[1:], strict=False)) for a in COLUMNS]
+    totals = [sum(x[a] * sum(y) for x, y in pairwise(rows)) for a in COLUMNS]
     return [total / (totals[cell // 20] or NAN) for cell, total in enumerate(sums)]
 
 
@@ -80,7 +80,7 @@ def rpssm(rows):
     groups = ["FWY", "LM", "IV", "AST", "NH", "QED", "RK", "C", "G", "P"]
     means = [[fmean(row[ORDER.index(a)] for a in group) for group in groups] for row in rows]
     return [
-        mean_or([(x[a] - y[b]) ** 2 / 2 for x, y in zip(means, means[1:], strict=False)])
+        mean_or([(x[a] - y[b]) ** 2 / 2 for x, y in pairwise(means)])
         for a, b in product(range(10), repeat=2)
     ] + [pvariance([row[a] for row in means]) if rows else NAN for a in range(10)]
 

@@ -31,7 +31,7 @@ def scales(size=20):
     return st.lists(one.filter(lambda values: np.ptp(values) > 0.5), min_size=1, max_size=3)
 
 
-def profiles(longest=40):
+def profiles(longest=80):
     """Real-sized scores, the whole of int8, wide integers and floats: one of each path."""
 
     def build(length, seed, kind):

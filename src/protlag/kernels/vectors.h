@@ -22,12 +22,16 @@ typedef __m256i raw;
 #define DOUBLE_LANES (VECTOR_BYTES / 8)
 #define VECTOR(type) type __attribute__((vector_size(VECTOR_BYTES)))
 #define PRIMITIVE static inline __attribute__((always_inline))
+/* Tiles are loops over their arguments, which stay in registers only if those are constants. */
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
 #define EACH(i, count) for (int i = 0; i < (count); i++)
 
 /* Quads and Pairs hold four bytes or two shorts in each 32-bit lane, or sums of their products. */
 typedef VECTOR(int32_t) Quads;
 typedef VECTOR(int32_t) Pairs;
 typedef VECTOR(double) Doubles;
+typedef VECTOR(uint8_t) Tallies;
 
 /* Subtracting zero, unlike adding it, is an identity that compilers remove. */
 PRIMITIVE Doubles repeat_double(double value) { return value - (Doubles){0}; }
@@ -60,7 +64,9 @@ PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
    and holds up to QUAD_CAPACITY; widen_quads then gives the lane's 32-bit sum. */
 #if VECTOR_BYTES == 64
 #define QUAD_CAPACITY (INT32_MAX / 2)
-#define multiply_add_quads(total, a, b) ((Quads)_mm512_dpbusd_epi32((raw)total, (raw)b, (raw)a))
+PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
+    return (Quads)_mm512_dpbusd_epi32((raw)total, (raw)b, (raw)a);
+}
 #define widen_quads(total) (total)
 #elif VECTOR_BYTES == 32
 #define QUAD_CAPACITY INT16_MAX
@@ -76,27 +82,30 @@ PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
 #define widen_quads(total) (total)
 #endif
 
-/* The sums of neighbouring lanes: those of `a`, then those of `b`. */
-PRIMITIVE Pairs fold_pairs(Pairs a, Pairs b) {
+/* Folding adds neighbours, those of `a` and then those of `b`: lanes within each 128 bits while
+   there is more than one sum in them, and after that whole parts of 128 bits. */
 #if VECTOR_BYTES == 64
-    Pairs even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
-    return (Pairs)_mm512_permutex2var_epi32((raw)a, (raw)even, (raw)b) +
-           (Pairs)_mm512_permutex2var_epi32((raw)a, (raw)(even + 1), (raw)b);
+#define EVEN_PARTS(a, b) _mm512_shuffle_i32x4((raw)a, (raw)b, 0x88)
+#define ODD_PARTS(a, b) _mm512_shuffle_i32x4((raw)a, (raw)b, 0xDD)
 #elif VECTOR_BYTES == 32
-    __m256 even = _mm256_shuffle_ps((__m256)a, (__m256)b, 0x88);
-    __m256 odd = _mm256_shuffle_ps((__m256)a, (__m256)b, 0xDD);
-    return (Pairs)_mm256_permute4x64_epi64((raw)((Pairs)even + (Pairs)odd), 0xD8);
+#define EVEN_PARTS(a, b) _mm256_permute2x128_si256((raw)a, (raw)b, 0x20)
+#define ODD_PARTS(a, b) _mm256_permute2x128_si256((raw)a, (raw)b, 0x31)
+#endif
+
+PRIMITIVE Pairs fold_pairs(Pairs a, Pairs b, int level) {
+#if defined(X86)
+    if (level >= 2) return (Pairs)EVEN_PARTS(a, b) + (Pairs)ODD_PARTS(a, b);
+    VECTOR(float) x = (VECTOR(float))a, y = (VECTOR(float))b;
+    return (Pairs)X86(shuffle_ps)(x, y, 0x88) + (Pairs)X86(shuffle_ps)(x, y, 0xDD);
 #else
     return (Pairs){a[0], a[2], b[0], b[2]} + (Pairs){a[1], a[3], b[1], b[3]};
 #endif
 }
 
-PRIMITIVE Doubles fold_doubles(Doubles a, Doubles b) {
-#if VECTOR_BYTES == 64
-    raw even = {0, 2, 4, 6, 8, 10, 12, 14};
-    return _mm512_permutex2var_pd(a, even, b) + _mm512_permutex2var_pd(a, even + 1, b);
-#elif VECTOR_BYTES == 32
-    return _mm256_permute4x64_pd(_mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b), 0xD8);
+PRIMITIVE Doubles fold_doubles(Doubles a, Doubles b, int level) {
+#if defined(X86)
+    if (level >= 1) return (Doubles)EVEN_PARTS(a, b) + (Doubles)ODD_PARTS(a, b);
+    return X86(unpacklo_pd)(a, b) + X86(unpackhi_pd)(a, b);
 #else
     return (Doubles){a[0], b[0]} + (Doubles){a[1], b[1]};
 #endif
@@ -168,22 +177,71 @@ PRIMITIVE Doubles look_up_doubles(const double *table, const uint8_t *codes) {
 #endif
 }
 
-/* One bit for each byte of a vector that equals `code`. */
+PRIMITIVE Tallies no_tallies(void) { return (Tallies){0}; }
+
+/* 0xFF for each byte of a vector that equals `code`, else 0. */
+PRIMITIVE Tallies matches(const uint8_t *codes, uint8_t code) {
+    Tallies bytes;
+    memcpy(&bytes, codes, VECTOR_BYTES);
+    return (Tallies)(bytes == code);
+}
+
+PRIMITIVE Tallies tally_matches(Tallies tallies, const uint8_t *codes, uint8_t code) {
+#if VECTOR_BYTES == 64
+    __mmask64 equal = _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(codes), _mm512_set1_epi8(code));
+    tallies = (Tallies)_mm512_mask_add_epi8((raw)tallies, equal, (raw)tallies, _mm512_set1_epi8(1));
+    __asm__("" : "+v"(tallies)); /* as in multiply_add_quads */
+    return tallies;
+#else
+    return tallies - matches(codes, code);
+#endif
+}
+
+/* The totals of four vectors of tallies, in 16 bits each. */
+PRIMITIVE uint64_t total_four(const Tallies *tallies) {
+    VECTOR(uint64_t) fields = {0};
+    EACH(i, 4) {
+#if defined(X86)
+        VECTOR(uint64_t) sums = (VECTOR(uint64_t))X86(sad_epu8)((raw)tallies[i], (raw){0});
+#else
+        VECTOR(uint64_t) sums = (VECTOR(uint64_t))tallies[i];
+        sums = (sums & 0x00FF00FF00FF00FF) + (sums >> 8 & 0x00FF00FF00FF00FF);
+        sums += sums >> 16;
+        sums = (sums + (sums >> 32)) & 0xFFFF;
+#endif
+        fields |= sums << 16 * i;
+    }
+#if VECTOR_BYTES == 64
+    return _mm512_reduce_add_epi64((raw)fields);
+#else
+    uint64_t total = 0;
+    EACH(lane, DOUBLE_LANES) total += fields[lane];
+    return total;
+#endif
+}
+
+/* One bit for each of 64 bytes that equals `code`. */
 PRIMITIVE uint64_t equal_bits(const uint8_t *codes, uint8_t code) {
 #if VECTOR_BYTES == 64
     return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(codes), _mm512_set1_epi8(code));
-#elif VECTOR_BYTES == 32
-    raw equal = _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)codes), _mm256_set1_epi8(code));
-    return (uint32_t)_mm256_movemask_epi8(equal);
-#elif defined(__SSE2__)
-    __m128i equal = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)codes), _mm_set1_epi8(code));
-    return _mm_movemask_epi8(equal);
 #else
-    uint16_t bits = 0;
-    EACH(i, VECTOR_BYTES) bits |= (codes[i] == code) << i;
+    uint64_t bits = 0;
+    EACH(part, 64 / VECTOR_BYTES) {
+        Tallies equal = matches(codes + part * VECTOR_BYTES, code);
+#if VECTOR_BYTES == 32
+        bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8((raw)equal) << 32 * part;
+#elif defined(__SSE2__)
+        bits |= (uint64_t)_mm_movemask_epi8((__m128i)equal) << 16 * part;
+#else /* a multiplication gathers one bit from each of eight bytes */
+        VECTOR(uint64_t) flags = (VECTOR(uint64_t))equal & 0x0101010101010101;
+        EACH(i, 2) bits |= (flags[i] * 0x0102040810204080 >> 56) << (16 * part + 8 * i);
+#endif
+    }
     return bits;
 #endif
 }
+
+#define prefetch(address) __builtin_prefetch(address)
 
 PRIMITIVE int count_bits(uint64_t bits) {
 #if defined(__x86_64__) && !defined(__POPCNT__) /* where the builtin is a slow call */

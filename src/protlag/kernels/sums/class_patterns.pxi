@@ -1,7 +1,6 @@
 # Composition, transition and distribution, from one bit for each position and class.
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memset
 
 cdef enum:
     MAX_PARTITIONS = 64
@@ -51,15 +50,14 @@ cdef inline Py_ssize_t mark_members(
     """Fill the stretches, and one more for the totals. Count the changes, and return the pairs."""
     cdef uint64_t bits[3]
     cdef uint64_t after[3]  # the positions that follow a member
-    cdef Py_ssize_t index, i, pairs = 0
+    cdef Py_ssize_t index, pairs = 0
     cdef int code
     for code in range(3):
         bits[code] = stretches[0].earlier[code] = changes[code] = 0
     for index in range(stretch_count):
         for code in range(3):
-            after[code], bits[code] = bits[code] >> 63, 0
-            for i from 0 <= i < 64 by VECTOR_BYTES:
-                bits[code] |= equal_bits(codes + 64 * index + i, code) << i
+            after[code] = bits[code] >> 63
+            bits[code] = equal_bits(codes + STRETCH * index, code)
             after[code] |= bits[code] << 1
             stretches[index].members[code] = bits[code]
             stretches[index + 1].earlier[code] = (
@@ -85,7 +83,6 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
     cdef int code
     for partition in range(task.count):
         load_codes(&task.coders[partition], &task.records, record, codes)
-        memset(codes + length, 3, 64)
         pairs = mark_members(codes, last, stretches, changes)
         known = members[0] + members[1] + members[2]
         if not pairs:
@@ -112,6 +109,6 @@ def class_patterns(job, const uint8_t[::1] letters, codings, double[:, :] out):
         if task.coders[i].mask != 3:
             raise ValueError("each coding needs three classes")
     task.out = output_of(out, &task.records, 21 * task.count)
-    task.codes_at = reserve(&used, code_bytes(&task.records) + 64)
+    task.codes_at = reserve(&used, code_bytes(&task.records))
     task.stretches_at = reserve(&used, (task.records.longest // 64 + 2) * sizeof(Stretch))
     for_each_record(find_patterns_in, &task, &task.records, used)

@@ -1,10 +1,11 @@
 # The first step of every sequence kernel: a record's letters as codes, and the runs between masks.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memset
 
 cdef enum:
     MAX_CODES = 256
+    STRETCH = 64  # the positions that equal_bits compares at once
 
 cdef struct Coder:
     const uint8_t* letters
@@ -33,24 +34,25 @@ cdef Coder coder_of(const uint8_t[::1] letters, coding) except *:
 
 
 cdef inline Py_ssize_t code_bytes(const Records* records) noexcept nogil:
-    return records.longest + 2 * VECTOR_BYTES
+    return records.longest + STRETCH
 
 
 cdef inline Py_ssize_t load_codes(
     const Coder* coder, const Records* records, Py_ssize_t record, uint8_t* codes
 ) noexcept nogil:
-    """Write the record's codes, then one vector of masks, and return how many codes there are."""
+    """Write the record's codes, then a stretch of masks, and return how many codes there are."""
     cdef Py_ssize_t start = records.offsets[record], length = length_of(records, record), i
     cdef const uint8_t* letters = coder.letters + start
     if start + length + VECTOR_BYTES <= coder.size:
         for i from 0 <= i < length by VECTOR_BYTES:
             look_up_bytes(coder.classes, letters + i, codes + i)
+            prefetch(letters + length + i)  # the next record
     else:
         for i in range(length):
             codes[i] = coder.classes[letters[i] & 31]
     if coder.word > 1:
         length = join_words(coder, codes, length)
-    memset(codes + length, coder.mask, VECTOR_BYTES)
+    memset(codes + length, coder.mask, STRETCH)
     return length
 
 
@@ -73,38 +75,42 @@ cdef inline Py_ssize_t count_codes(
     const uint8_t* codes, Py_ssize_t length, int mask, int32_t* counts
 ) noexcept nogil:
     """Count each code below the mask, and return their total."""
-    cdef Py_ssize_t i, total = 0
-    cdef int code
-    memset(counts, 0, 32 * sizeof(int32_t))
-    if VECTOR_BYTES > 16 and length > 48 and mask == 20:
-        count_few_codes(codes, length, 20, counts)
-    elif VECTOR_BYTES > 16 and length > 16 and mask <= 4:
-        count_few_codes(codes, length, 4, counts)
-    else:
-        if mask >= 32:
-            memset(counts, 0, MAX_CODES * sizeof(int32_t))
-        for i in range(length):
-            counts[codes[i]] += 1
-        return length - counts[mask]
-    for code in range(mask):
-        total += counts[code]
-    return total
-
-
-cdef inline void count_few_codes(
-    const uint8_t* codes, Py_ssize_t length, int code_count, int32_t* counts
-) noexcept nogil:
-    """With a constant `code_count` this unrolls, and the wanted codes stay in registers."""
-    cdef int32_t totals[20]
     cdef Py_ssize_t i
-    cdef int code
-    for code in range(code_count):
-        totals[code] = 0
-    for i from 0 <= i < length by VECTOR_BYTES:
-        for code in range(code_count):
-            totals[code] += count_bits(equal_bits(codes + i, code))
-    for code in range(code_count):
-        counts[code] = totals[code]
+    if length > 64 and mask == 20:
+        return count_by_vectors(codes, length, 5, counts)
+    if length > 16 and mask == 4:
+        return count_by_vectors(codes, length, 1, counts)
+    memset(counts, 0, 32 * sizeof(int32_t))
+    if mask >= 32:
+        memset(counts, 0, MAX_CODES * sizeof(int32_t))
+    for i in range(length):
+        counts[codes[i]] += 1
+    return length - counts[mask]
+
+
+cdef inline Py_ssize_t count_by_vectors(
+    const uint8_t* codes, Py_ssize_t length, int fours, int32_t* counts
+) noexcept nogil:
+    """Count 4 * `fours` codes, each in a vector of bytes."""
+    cdef Tallies tallies[5][4]
+    cdef Py_ssize_t start, i, total = 0
+    cdef uint64_t fields
+    cdef int four, one
+    memset(counts, 0, 4 * fours * sizeof(int32_t))
+    for start from 0 <= start < length by 255 * VECTOR_BYTES:
+        for four in range(fours):
+            for one in range(4):
+                tallies[four][one] = no_tallies()
+        for i from start <= i < min(start + 255 * VECTOR_BYTES, length) by VECTOR_BYTES:
+            for four in range(fours):
+                for one in range(4):
+                    tallies[four][one] = tally_matches(tallies[four][one], codes + i, 4 * four + one)
+        for four in range(fours):
+            fields = total_four(tallies[four])
+            total += fields * 0x0001000100010001ULL >> 48
+            for one in range(4):
+                counts[4 * four + one] += fields >> 16 * one & 0xFFFF
+    return total
 
 
 cdef inline Runs find_runs(
@@ -149,26 +155,27 @@ cdef inline bint count_pairs(
     return short
 
 
-cdef struct UnknownTask:
-    Records records
-    Coder coder
-    int64_t* counts
-
-
-cdef void count_unknown_in(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
-    cdef const UnknownTask* task = <const UnknownTask*>context
-    cdef uint8_t* codes = <uint8_t*>scratch
-    cdef Py_ssize_t i, length = load_codes(&task.coder, &task.records, record, codes)
-    cdef Py_ssize_t count = length - round_up(length, VECTOR_BYTES)
-    for i from 0 <= i < length by VECTOR_BYTES:
-        count += count_bits(equal_bits(codes + i, task.coder.mask))
-    task.counts[record] = count
-
-
 def count_unknown(job, const uint8_t[::1] letters, coding, int64_t[::1] out):
-    cdef UnknownTask task
-    task.records, task.coder = records_of(job, letters.shape[0]), coder_of(letters, coding)
-    if out.shape[0] != task.records.count:
+    # Masks are rare, so this runs through all letters at once and stops only at a mask.
+    cdef Records records = records_of(job, letters.shape[0])
+    cdef Coder coder = coder_of(letters, coding)
+    cdef Py_ssize_t start, i, record = 0, end = records.offsets[records.count]
+    cdef uint8_t codes[STRETCH]
+    cdef uint64_t masks
+    if out.shape[0] != records.count:
         raise ValueError("out needs one count for each record")
-    task.counts = &out[0]
-    for_each_record(count_unknown_in, &task, &task.records, code_bytes(&task.records))
+    with nogil:
+        memset(&out[0], 0, records.count * sizeof(int64_t))
+        for start from records.offsets[0] <= start < end by STRETCH:
+            if start + STRETCH <= end:
+                for i from 0 <= i < STRETCH by VECTOR_BYTES:
+                    look_up_bytes(coder.classes, coder.letters + start + i, codes + i)
+            else:
+                for i in range(STRETCH):
+                    codes[i] = coder.classes[letters[start + i] & 31] if start + i < end else 255
+            masks = equal_bits(codes, coder.radix)
+            while masks:
+                while records.offsets[record + 1] <= start + count_bits(~masks & (masks - 1)):
+                    record += 1
+                out[record] += 1
+                masks &= masks - 1

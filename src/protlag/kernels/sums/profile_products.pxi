@@ -5,6 +5,7 @@ from libc.stdint cimport int8_t, uint8_t
 cdef enum:
     BLOCK_BYTES = 20480  # of packed steps, which stay in the first cache
     BLOCK_ROWS = BLOCK_BYTES // COLUMNS
+    MOST_FILTERED_LAGS = 500
     FEWEST_QUAD_STEPS = 12  # with fewer between widenings, pairs are faster
 
 cdef struct ProductTask:
@@ -14,7 +15,7 @@ cdef struct ProductTask:
     Py_ssize_t first_lag, lags, block_width
     int statistic
     bint mean
-    Py_ssize_t staged_at, packed_at, biased_at, sums_at
+    Py_ssize_t staged_at, packed_at, biased_at, sums_at, planes_at, point_sums_at
 
 # The sums of one profile. products[a * stride + lag * 20 + b], or products[lag * 20 + a] for a = b.
 cdef struct Sums:
@@ -23,6 +24,15 @@ cdef struct Sums:
     double bias  # added to the later factor of each product, since one factor must be unsigned
     double totals[COLUMNS]
     double squares[COLUMNS]
+
+
+cdef inline bint is_worth_filtering(const ProductTask* task, Py_ssize_t length) noexcept nogil:
+    """Short profiles do not repay the transforms, and lags with few pairs would lose digits."""
+    return (
+        task.block_width > COLUMNS
+        and 3 <= task.lags <= MOST_FILTERED_LAGS
+        and length >= task.first_lag + task.lags + 48
+    )
 
 
 cdef void sum_blocks(
@@ -35,6 +45,12 @@ cdef void sum_blocks(
     cdef uint8_t* partners = <uint8_t*>packed
     cdef uint8_t bias = <uint8_t>sums.bias
     cdef const char* later
+    cdef double* point_sums = <double*>(scratch + task.point_sums_at)
+    cdef bint may_filter = Vector is Doubles and is_worth_filtering(task, profile.length)
+    cdef bint filtered = False
+    if may_filter:
+        most_steps = FILTER_STEPS * FILTER_ROWS
+        reach = task.first_lag + round_up(sums.lags, FILTER_LAGS)
     most_steps = min(most_steps, BLOCK_BYTES // step_bytes) // PERIOD_STEPS * PERIOD_STEPS
     while start < profile.length:
         steps = min(most_steps, round_up(profile.length - start, depth * PERIOD_STEPS) // depth)
@@ -49,15 +65,26 @@ cdef void sum_blocks(
                 add_column_products(
                     packed, later + lag * step_bytes, True, steps, sums.products + lag * COLUMNS
                 )
+        elif may_filter and suits_filtering(profile, <double*>packed, (steps + reach) * COLUMNS):
+            if not filtered:
+                fill(point_sums, round_up(sums.lags, FILTER_LAGS) // FILTER_LAGS * FILTER_SUMS, 0)
+            filtered = True
+            add_filtered_products(
+                <double*>packed, <double*>later, steps, sums.lags,
+                <double*>(scratch + task.planes_at), point_sums,
+            )
         else:
             add_outer_products(
-                packed, later, COLUMNS, steps, sums.lags * COLUMNS, sums.products, sums.stride
+                packed, COLUMNS, later, COLUMNS, steps, sums.lags * COLUMNS, sums.products,
+                sums.stride,
             )
         if bias or task.statistic == COVARIANCE:
             add_column_totals(packed, steps, sums.totals)
         if task.statistic == SQUARED_DIFFERENCE:
             add_column_products(packed, <char*>partners, True, steps, sums.squares)
         start += steps * depth
+    if filtered:
+        add_unfiltered(point_sums, sums.lags, sums.products, sums.stride)
 
 
 cdef void sum_profile(
@@ -71,7 +98,7 @@ cdef void sum_profile(
     fill(sums.products, sums.stride * (1 if task.block_width == COLUMNS else COLUMNS), 0)
     fill(sums.totals, COLUMNS, 0)
     fill(sums.squares, COLUMNS, 0)
-    if profile.small == NULL or profile.lookup != NULL or profile.scaling != NO_SCALING:
+    if not has_whole_scores(profile):
         sum_blocks(<Doubles*>packed, task, profile, BLOCK_ROWS, sums, scratch)
         return
     if QUAD_CAPACITY > 0:
@@ -120,20 +147,24 @@ cdef inline void write_block(
     int statistic, const double* products, const Sums* sums, const Ends* ends, double length,
     double pairs, double divisor, Py_ssize_t width, double* block
 ) noexcept nogil:
-    cdef double cells[COLUMNS]
     cdef Py_ssize_t a, b
-    for a in range(1 if width == COLUMNS else COLUMNS):
+    cdef double cells[COLUMNS * COLUMNS]
+    if width == COLUMNS:
+        for a in range(COLUMNS):
+            block[a] = finish_cell(statistic, products[a], sums, ends, a, a, length, pairs) / divisor
+        return
+    for a in range(COLUMNS):
         for b in range(COLUMNS):
-            cells[b] = finish_cell(
-                statistic, products[a * sums.stride + b], sums, ends, b if width == COLUMNS else a,
-                b, length, pairs
-            ) / divisor
-        if width == COLUMNS * (COLUMNS - 1):
-            for b in range(COLUMNS - 1):
-                block[a * (COLUMNS - 1) + b] = cells[b] if b < a else cells[b + 1]
-        else:
+            cells[a * COLUMNS + b] = finish_cell(
+                statistic, products[a * sums.stride + b], sums, ends, a, b, length, pairs
+            )
+    if width == COLUMNS * COLUMNS:
+        for b in range(COLUMNS * COLUMNS):
+            block[b] = cells[b] / divisor
+    else:  # 20 cells lie between one on the diagonal and the next
+        for a in range(COLUMNS - 1):
             for b in range(COLUMNS):
-                block[a * COLUMNS + b] = cells[b]
+                block[a * COLUMNS + b] = cells[a * (COLUMNS + 1) + 1 + b] / divisor
 
 
 cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
@@ -200,7 +231,7 @@ def profile_products(
     task.block_width = out.shape[1] // task.lags
     task.out = output_of(out, &task.records, out.shape[1])
 
-    cdef Py_ssize_t reach = min(task.first_lag + task.lags, task.records.longest)
+    cdef Py_ssize_t reach = min(task.first_lag + task.lags, task.records.longest) + FILTER_LAGS
     cdef Py_ssize_t rows = min(BLOCK_ROWS, task.records.longest + 4 * PERIOD_STEPS)
     cdef Py_ssize_t packed_bytes = (
         min(BLOCK_BYTES, rows * COLUMNS * 8) + reach * COLUMNS * 8 + VECTOR_BYTES
@@ -209,4 +240,8 @@ def profile_products(
     task.packed_at = reserve(&used, packed_bytes)
     task.biased_at = reserve(&used, packed_bytes)
     task.sums_at = reserve(&used, COLUMNS * (reach * COLUMNS + INT_LANES) * sizeof(double))
+    task.planes_at = task.point_sums_at = 0
+    if is_worth_filtering(&task, task.records.longest) and not has_whole_scores(&task.batch):
+        task.planes_at = reserve(&used, 2 * POINTS * PLANE * sizeof(double))
+        task.point_sums_at = reserve(&used, reach // FILTER_LAGS * FILTER_SUMS * sizeof(double))
     for_each_record(multiply_profile, &task, &task.records, used)

@@ -1,7 +1,7 @@
 # The first step of every profile kernel: rows of scores, normalised as they are loaded.
 
 from libc.math cimport NAN, sqrt
-from libc.stdint cimport int8_t
+from libc.stdint cimport int8_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 cdef enum:
@@ -42,6 +42,10 @@ cdef Profile profiles_of(scores, const double[::1] lookup, int scaling) except *
             raise ValueError("a lookup has 256 entries, and is for int8 scores without scaling")
         batch.lookup = &lookup[128]
     return batch
+
+
+cdef inline bint has_whole_scores(const Profile* profile) noexcept nogil:
+    return profile.small != NULL and profile.lookup == NULL and profile.scaling == NO_SCALING
 
 
 cdef inline (double, double) score_range(const Score* scores, Py_ssize_t rows) noexcept nogil:
@@ -115,6 +119,26 @@ cdef inline void standardize_row(double* row) noexcept nogil:
         row[column] /= deviation
 
 
+cdef inline void look_up_scores(
+    const double* lookup, const int8_t* scores, Py_ssize_t rows, double* out
+) noexcept nogil:
+    cdef Py_ssize_t i, column, done = 0, size = rows * COLUMNS
+    cdef uint8_t codes[VECTOR_BYTES]
+    cdef double low, high
+    if VECTOR_BYTES == 64 and rows:
+        low, high = score_range(scores, rows)
+        if high - low < LOOKUP_CODES and low + LOOKUP_CODES <= 128:  # the table fits in registers
+            for done from 0 <= done <= size - VECTOR_BYTES by VECTOR_BYTES:
+                for i in range(VECTOR_BYTES):
+                    codes[i] = scores[done + i] - <int8_t>low
+                for i from 0 <= i < VECTOR_BYTES by DOUBLE_LANES:
+                    store_doubles(out + done + i, look_up_doubles(lookup + <int>low, codes + i))
+    # Left to itself, a compiler builds vectors of these one lane at a time, which is slower.
+    for i from done <= i < size by 4:
+        for column in range(4):
+            (<volatile uint64_t*>out)[i + column] = (<uint64_t*>lookup)[scores[i + column]]
+
+
 cdef void load_rows(
     const Profile* profile, Py_ssize_t start, Py_ssize_t count, double* rows
 ) noexcept nogil:
@@ -128,8 +152,7 @@ cdef void load_rows(
     else:
         small = profile.small + start * COLUMNS
         if lookup != NULL:
-            for i in range(size):
-                rows[i] = lookup[small[i]]
+            look_up_scores(lookup, small, size // COLUMNS, rows)
         else:
             for i in range(size):
                 rows[i] = small[i]

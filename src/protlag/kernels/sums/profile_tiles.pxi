@@ -20,6 +20,9 @@ cdef inline void pack_steps(
     cdef Py_ssize_t wanted = size + (3 if Vector is Quads else 1) * apart, present
     cdef int8_t* quads = <int8_t*>packed
     cdef int16_t* pairs = <int16_t*>packed
+    if profile.small != NULL:  # the rows after these, which may be the next profile's
+        for i from 0 <= i < steps * COLUMNS * (1 if Vector is Doubles else 4) by CACHE_LINE:
+            prefetch(profile.small + start * COLUMNS + (size if Vector is Doubles else wanted) + i)
     if Vector is Doubles:
         load_rows(profile, start, steps + reach, <double*>packed)
     else:
@@ -36,46 +39,48 @@ cdef inline void pack_steps(
 
 
 cdef inline void add_outer_tile(
-    Vector* _kind, const char* x, const char* y, Py_ssize_t y_lanes, Py_ssize_t steps, int vectors,
-    double* sums, Py_ssize_t stride
+    Vector* _kind, const char* x, Py_ssize_t x_lanes, const char* y, Py_ssize_t y_lanes,
+    Py_ssize_t steps, int rows, int vectors, double* sums, Py_ssize_t stride
 ) noexcept nogil:
     cdef Py_ssize_t lane = lane_bytes(_kind), lanes = VECTOR_BYTES // lane, _step
-    cdef Vector totals[TILE_ROWS][2]
-    cdef Vector later[2]
+    cdef Vector totals[TILE_ROWS][3]
+    cdef Vector later[3]
     cdef Vector earlier
     cdef int row, v
-    for row in range(TILE_ROWS):
+    for row in range(rows):
         for v in range(vectors):
             clear(&totals[row][v])
     for _step in range(steps):
         for v in range(vectors):
             load(&later[v], y + v * VECTOR_BYTES)
-        for row in range(TILE_ROWS):
+        for row in range(rows):
             broadcast(&earlier, x + row * lane)
             for v in range(vectors):
                 totals[row][v] = multiply_add(totals[row][v], earlier, later[v])
-        x += COLUMNS * lane
+        x += x_lanes * lane
         y += y_lanes * lane
-    for row in range(TILE_ROWS):
+    for row in range(rows):
         for v in range(vectors):
             add_lanes_to(sums + row * stride + v * lanes, totals[row][v])
 
 
 cdef void add_outer_products(
-    Vector* x, const char* y, Py_ssize_t y_lanes, Py_ssize_t steps, Py_ssize_t width, double* sums,
-    Py_ssize_t stride
+    Vector* x, Py_ssize_t x_lanes, const char* y, Py_ssize_t y_lanes, Py_ssize_t steps,
+    Py_ssize_t width, double* sums, Py_ssize_t stride
 ) noexcept nogil:
     """sums[a][c] += x[step][a] * y[step][c]. Where steps overlap in y, c runs through the lags."""
     cdef Py_ssize_t lane = lane_bytes(x), lanes = VECTOR_BYTES // lane, column = 0, row
     cdef const char* rows
+    cdef const char* columns
     cdef double* tile
     while column < width:
+        columns = y + column * lane
         for row from 0 <= row < COLUMNS by TILE_ROWS:
             rows, tile = <char*>x + row * lane, sums + row * stride + column
             if width - column > lanes:
-                add_outer_tile(x, rows, y + column * lane, y_lanes, steps, 2, tile, stride)
+                add_outer_tile(x, rows, x_lanes, columns, y_lanes, steps, TILE_ROWS, 2, tile, stride)
             else:
-                add_outer_tile(x, rows, y + column * lane, y_lanes, steps, 1, tile, stride)
+                add_outer_tile(x, rows, x_lanes, columns, y_lanes, steps, TILE_ROWS, 1, tile, stride)
         column += 2 * lanes
 
 

@@ -45,7 +45,7 @@ cdef void sum_trigrams_in(const void* context, Py_ssize_t record, char* scratch)
         pack_steps(packed, &profile, start, steps, 2, <int8_t*>(scratch + task.staged_at))
         for i in range(steps):
             multiply_neighbours(<int16_t*>packed + 2 * COLUMNS * (i + 1), bigrams + 2 * BIGRAMS * i)
-        add_outer_products(packed, <char*>bigrams, BIGRAMS, steps, BIGRAMS, sums, BIGRAMS)
+        add_outer_products(packed, COLUMNS, <char*>bigrams, BIGRAMS, steps, BIGRAMS, sums, BIGRAMS)
         start += 2 * steps
     for i in range(task.out.width):
         sums[i] /= task.divisor

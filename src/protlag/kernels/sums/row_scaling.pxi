@@ -24,10 +24,10 @@ cdef void divide_by_weighted_sum(const void* context, Py_ssize_t record, char* _
     cdef const RowTask* task = <const RowTask*>context
     cdef double* row = row_of(&task.out, record)
     cdef Py_ssize_t column, leading = task.leading, width = task.out.width
-    cdef double total = 0
-    for column in range(leading, width):
-        total += row[column]
-    cdef double denominator = 1 + task.weight * total
+    cdef double even = 0, odd = row[width - 1] if (width - leading) % 2 > 0 else 0
+    for column from leading <= column < width - 1 by 2:
+        even, odd = even + row[column], odd + row[column + 1]
+    cdef double denominator = 1 + task.weight * (even + odd)
     if denominator <= 0:
         task.records.flags[record] |= UNDEFINED
         denominator = NAN

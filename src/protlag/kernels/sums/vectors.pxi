@@ -11,6 +11,8 @@ cdef extern from "vectors.h" nogil:
         pass
     ctypedef struct Doubles:
         pass
+    ctypedef struct Tallies:
+        pass
     Doubles repeat_double(double value)
     Pairs repeat_int(int32_t value)
     Quads repeat_quad "repeat_int"(int32_t value)
@@ -19,12 +21,16 @@ cdef extern from "vectors.h" nogil:
     Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b)
     Quads multiply_add_quads(Quads total, Quads a, Quads b)
     Pairs widen_quads(Quads total)
-    Pairs fold_pairs(Pairs a, Pairs b)
-    Doubles fold_doubles(Doubles a, Doubles b)
+    Pairs fold_pairs(Pairs a, Pairs b, int level)
+    Doubles fold_doubles(Doubles a, Doubles b, int level)
     Doubles half_to_doubles(Pairs values, int half)
     void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)
     void look_up_shorts(const int16_t* table, const uint8_t* codes, int16_t* out)
     Doubles look_up_doubles(const double* table, const uint8_t* codes)
+    Tallies no_tallies()
+    Tallies tally_matches(Tallies tallies, const uint8_t* codes, uint8_t code)
+    uint64_t total_four(const Tallies* tallies)
+    void prefetch(const void* address)
     uint64_t equal_bits(const uint8_t* codes, uint8_t code)
     int count_bits(uint64_t bits)
 

@@ -1,0 +1,82 @@
+"""The strongest rivals that numpy, BLAS and numba allow. None handles masks or short records."""
+
+import numba
+import numpy as np
+
+from protlag.tables import PROTEIN, read_numbers
+
+SIGMOID = 1 / (1 + np.exp(-np.arange(256, dtype=np.uint8).view(np.int8).astype(float)))
+
+
+def blas_pssm_dt(matrices, lag, dtype):
+    """One matrix product for each lag, written straight into the result."""
+    out = np.empty((len(matrices), lag, 20, 20), dtype)
+    pairs = np.empty((len(matrices), lag, 1, 1), dtype)
+    for number, (matrix, blocks) in enumerate(zip(matrices, out, strict=True)):
+        for g in range(1, lag + 1):
+            np.dot(matrix[:-g].T, matrix[g:], out=blocks[g - 1])
+        pairs[number] = len(matrix)
+    out /= pairs - np.arange(1, lag + 1, dtype=dtype)[:, None, None]
+    return out.reshape(len(matrices), -1)
+
+
+class Converted:
+    """Matrices converted one at a time, so that each is still in cache when it is multiplied."""
+
+    def __init__(self, items, convert):
+        self.items, self.convert = items, convert
+
+    def __len__(self):
+        return len(self.items)
+
+    def __iter__(self):
+        return map(self.convert, self.items)
+
+
+def float32_blas(matrices, lag=5):
+    return blas_pssm_dt(Converted(matrices, lambda m: m.astype(np.float32)), lag, np.float32)
+
+
+def sigmoid_blas(matrices, lag=5):
+    looked_up = Converted(matrices, lambda m: SIGMOID.take(m.view(np.uint8)))
+    return blas_pssm_dt(looked_up, lag, np.float64)
+
+
+def numba_pseaac(batch, lag=30, weight=0.05):
+    raw = np.array(list(read_numbers("protein_scales").values())[:3])
+    scales, codes = np.zeros((21, 3)), np.full(256, 20, np.uint8)
+    scales[:20] = ((raw - raw.mean(axis=1, keepdims=True)) / raw.std(axis=1, keepdims=True)).T
+    codes[list(PROTEIN.letters.encode())] = range(20)
+    return _pseaac(batch.letters, batch.offsets, codes, scales, lag, weight)
+
+
+@numba.njit(fastmath=True, error_model="numpy")
+def _pseaac(letters, offsets, codes, scales, lag, weight):
+    """The three properties are interleaved, so each lag is one vectorised loop."""
+    out = np.empty((len(offsets) - 1, 20 + lag))
+    track = np.empty(3 * np.diff(offsets).max())
+    counts = np.empty(21, np.int64)
+    for record in range(len(out)):
+        sequence, row = letters[offsets[record] : offsets[record + 1]], out[record]
+        length = len(sequence)
+        if length <= lag:
+            row[:] = np.nan
+            continue
+        counts[:] = 0
+        for i in range(length):
+            code = codes[sequence[i]]
+            counts[code] += 1
+            for p in range(3):
+                track[3 * i + p] = scales[code, p]
+        total = 0.0
+        for k in range(1, lag + 1):
+            later, squares = track[3 * k : 3 * length], 0.0
+            for i in range(len(later)):
+                squares += (track[i] - later[i]) ** 2
+            row[19 + k] = weight * squares / (3 * (length - k))
+            total += row[19 + k]
+        for code in range(20):
+            row[code] = counts[code] / length
+        for column in range(20 + lag):
+            row[column] /= 1 + total
+    return out
