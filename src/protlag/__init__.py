@@ -1,11 +1,14 @@
 """Fixed-length feature vectors from protein sequences and profiles."""
 
-from . import descriptors, io, pipeline
+from . import derived, descriptors, io, pipeline
 from ._version import __version__
 from .batches import Profiles, Sequences, as_profiles, as_sequences
+from .derived import *  # noqa: F403
 from .descriptors import *  # noqa: F403
 from .errors import DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError
 from .io import *  # noqa: F403
+from .io.annotations import read_annotations, read_vocabulary
+from .io.scale_tables import read_matrix, read_scales
 from .pipeline import *  # noqa: F403
 
 __all__ = [
@@ -19,5 +22,9 @@ __all__ = [
     "__version__",
     "as_profiles",
     "as_sequences",
+    "read_annotations",
+    "read_matrix",
+    "read_scales",
+    "read_vocabulary",
 ]
-__all__ += descriptors.__all__ + io.__all__ + pipeline.__all__
+__all__ += derived.__all__ + descriptors.__all__ + io.__all__ + pipeline.__all__

@@ -25,10 +25,15 @@ def sequences(letters=RESIDUES, unknown="XBZUO", longest=150):
 
 def scales(size=20):
     """Short decimals and arbitrary floats, which take different paths."""
-    decimals = st.integers(-4000, 4000).map(lambda whole: whole / 1000)
-    floats = st.floats(-50, 50).filter(lambda value: value == 0 or abs(value) > 1e-6)
-    one = st.one_of(st.lists(kind, min_size=size, max_size=size) for kind in (decimals, floats))
-    return st.lists(one.filter(lambda values: np.ptp(values) > 0.5), min_size=1, max_size=3)
+    decimals = st.lists(st.integers(-4000, 4000), min_size=size, max_size=size)
+    decimals = decimals.filter(lambda levels: np.ptp(levels) > 500)
+    # Values are distinct or equal: for nearly equal ones the loops are the less accurate side.
+    floats = st.tuples(decimals, st.floats(1e-6, 1e6))
+    one = st.one_of(
+        decimals.map(lambda levels: [level / 1000 for level in levels]),
+        floats.map(lambda drawn: [level * drawn[1] for level in drawn[0]]),
+    )
+    return st.lists(one, min_size=1, max_size=3)
 
 
 def profiles(longest=80):

@@ -16,7 +16,7 @@ from .options import Options
 if TYPE_CHECKING:
     from .base import Descriptor
 
-MASKED_LETTERS = Oddity("masked", "with unknown letters, which were masked")
+MASKED_LETTERS = Oddity("masked", "with unknown letters, which were masked (left out)")
 DROPPED_LETTERS = Oddity("masked", "with unknown letters, which were dropped")
 NO_ANNOTATION = Oddity("unannotated", "with no annotation, so every term is 0")
 TOO_SHORT = {
@@ -52,12 +52,13 @@ def prepare_input(
                 index, f"{rest[0]!r} at position {position} is not one of {known}"
             )
         if options.unknown == "drop":
-            kept = _without_unknown(slab if wants_profiles else sequences, known, unknown)
+            kept = without_unknown(slab if wants_profiles else sequences, known, unknown)
             return kept, job._replace(offsets=kept.offsets)
     return slab if wants_profiles else sequences, job
 
 
-def _without_unknown(batch: Batch[Any], known: str, unknown: Integers) -> Batch[Any]:
+def without_unknown(batch: Batch[Any], known: str, unknown: Integers) -> Batch[Any]:
+    """The batch with only its `known` letters, given how many others each record has."""
     others = bytes(range(256)).translate(None, known.encode())
     offsets = batch.offsets - offsets_of(unknown)
     if isinstance(batch, Sequences):  # several times faster than a mask

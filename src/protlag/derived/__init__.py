@@ -1,0 +1,3 @@
+"""Batches made from other batches."""
+
+__all__: list[str] = []

@@ -1,0 +1,104 @@
+"""Annotations from InterProScan TSV, GAF or a two-column table, and lists of terms."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from ..batches.containers import ID_HEADINGS, find_heading
+from ..errors import InputError
+from ..tables import AnnotationTable
+from .files import InputFile, after, decode
+from .options import Location
+
+Hit = tuple[str, str, str]  # the kind of term, the id, the term
+Rows = Iterable[tuple[int, list[str]]]
+
+KINDS = ("interpro", "signature", "go", "term")  # the first that a file has is its usual one
+GO_TERM = r"GO:\d{7}"
+ID_COLUMN = (*ID_HEADINGS, "protein", "gene", "geneid", "query", "sequence")
+TERM_COLUMN = ("term", "terms", "go", "goid", "goterm", "domain", "domains", "annotation")
+
+
+def read_annotations(path: Location) -> AnnotationTable:
+    """The table for `Annotations`. The format is recognised by content."""
+    path = os.fspath(path)
+    with InputFile(path) as file:
+        # These two formats have no quoting, and their descriptions hold stray quotes.
+        if re.search(rb"(?m)^[^\t\n]+\t[0-9a-fA-F]{32}\t\d+\t", file.head):
+            hits = _interproscan(path, _tabbed_rows(file))
+        elif re.search(rb'(?m)^"?!gaf-version|^(?:[^\t\n]*\t){4}GO:\d{7}\t', file.head):
+            hits = _gaf(path, _tabbed_rows(file))
+        else:
+            hits = _two_columns(path)
+        found: dict[str, dict[str, list[str]]] = {kind: defaultdict(list) for kind in KINDS}
+        shared: dict[str, str] = {}  # one string for each term, however often it occurs
+        for kind, name, term in hits:
+            found[kind][name].append(shared.setdefault(term, term))
+    if not shared:
+        raise InputError("no annotations here", path)
+    kinds = {kind: by_id for kind, by_id in found.items() if by_id}
+    return AnnotationTable(
+        {kind: {name: tuple(terms) for name, terms in kinds[kind].items()} for kind in kinds}
+    )
+
+
+def read_vocabulary(path: Location) -> tuple[str, ...]:
+    """Terms, one on each line. What follows a tab is a description."""
+    with InputFile(os.fspath(path)) as file:
+        terms = [cells[0].strip('"') for _, cells in _tabbed_rows(file)]
+    return tuple(terms[find_heading(terms[:1], TERM_COLUMN) is not None :])
+
+
+def _tabbed_rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    if b"\0" in file.head:
+        raise InputError("not UTF-8 text", file.name)
+    for text in file.texts(after(b"\n")):
+        for number, line in enumerate(text.splitlines(), file.line):
+            if line.strip() and not line.startswith((b"!", b"#", b'"!')):
+                yield number, [cell.strip() for cell in decode(line).lstrip("\ufeff").split("\t")]
+
+
+def _interproscan(path: str, rows: Rows) -> Iterator[Hit]:
+    started = False
+    for line, cells in rows:
+        if not started and not "".join(cells[2:3]).isdigit():
+            continue  # a heading that somebody added
+        started = True
+        if len(cells) < 11:
+            raise InputError(f"{len(cells)} of InterProScan's 11 or more columns", path, line)
+        name, entry, go = cells[0], "".join(cells[11:12]), "".join(cells[13:14])
+        yield "signature", name, cells[4]
+        if entry.startswith("IPR"):
+            yield "interpro", name, entry
+        for term in dict.fromkeys(re.findall(GO_TERM, go)):
+            yield "go", name, term
+
+
+def _gaf(path: str, rows: Rows) -> Iterator[Hit]:
+    for line, cells in rows:
+        if len(cells) < 15 or not re.fullmatch(GO_TERM, cells[4]):
+            raise InputError("a GAF row has 15 or more columns, the fifth a GO term", path, line)
+        if "NOT" not in cells[3].upper().split("|"):  # which says that the protein lacks the term
+            yield "go", cells[1], cells[4]
+
+
+def _two_columns(path: str) -> Iterator[Hit]:
+    from .delimited import read_delimited  # csv is slow to import
+
+    rows = (row for row in read_delimited(path) if not row[1][0].startswith("#"))
+    line, first = next((row for row in rows if any(row[1][1:])), (0, ["", ""]))  # past any title
+    id_column = find_heading(first, ID_COLUMN)
+    if id_column is None and find_heading(first, TERM_COLUMN) is None:
+        rows = chain([(line, first)], rows)  # type: ignore[assignment]
+    for line, cells in rows:
+        if any(cells[2:]):
+            cause = f"{len(cells)} columns: expected InterProScan TSV, GAF, or an id and its terms"
+            raise InputError(cause, path, line)
+        name, terms = [*cells, ""][:2][:: -1 if id_column == 1 else 1]
+        # Other terms can have commas of their own, as in "kinase, putative".
+        separators = "[;|,]" if re.match(rf"{GO_TERM}|IPR\d|PF\d", terms) else "[;|]"
+        for term in map(str.strip, re.split(separators, terms)):
+            if term not in ("", "-", "NA"):
+                yield "term", name, term

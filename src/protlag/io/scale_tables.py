@@ -1,0 +1,147 @@
+"""A user's own property scales or distance matrix, from a CSV or TSV file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..tables import DNA, PROTEIN, RNA
+from .options import Location
+
+Table = dict[str, dict[str, float | None]]
+Row = tuple[int, list[str]]
+
+MISSING = {"", "-", "na", "n/a", "nan", "#n/a", "null", "none"}
+THREE_LETTERS = (
+    ["ALA", "CYS", "ASP", "GLU", "PHE", "GLY", "HIS", "ILE", "LYS", "LEU", "MET", "ASN", "PRO", "GLN", "ARG", "SER", "THR", "VAL", "TRP", "TYR"]
+)
+# The ways to spell a whole axis, largest first, each as {as written: as returned}
+AXES = [
+    dict(zip(written, returned, strict=True))
+    for written, returned in (
+        (DNA.words(3), DNA.words(3)),
+        (RNA.words(3), RNA.words(3)),
+        (PROTEIN.letters, PROTEIN.letters),
+        (THREE_LETTERS, PROTEIN.letters),
+        (DNA.words(2), DNA.words(2)),
+        (RNA.words(2), RNA.words(2)),
+        (DNA.letters, DNA.letters),
+        (RNA.letters, RNA.letters),
+    )
+]
+
+
+def read_scales(path: Location) -> Table:
+    """Scales by name, for `properties`. Residues or words run along the top or down the side."""
+    return _read_table(os.fspath(path))
+
+
+def read_matrix(path: Location) -> Table:
+    """Distances for `matrix`, with residues on both axes. The row is the earlier residue."""
+    rows = _read_table(os.fspath(path))
+    spelt = {**AXES[2], **AXES[3]}
+    by_residue = {spelt.get(name.upper(), name): row for name, row in rows.items()}
+    lacking = [letter for letter in PROTEIN.letters if letter not in by_residue]
+    if lacking:
+        raise InputError(f"this matrix has no row for {', '.join(lacking)}", path)
+    return {letter: by_residue[letter] for letter in PROTEIN.letters}
+
+
+def _read_table(path: str) -> Table:
+    from .delimited import read_delimited  # csv is slow to import
+
+    rows = [row for row in read_delimited(path) if not row[1][0].startswith("#")]
+    commas = {
+        bool(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", c)) for _, r in rows for c in r if "," in c
+    }
+    if commas == {True}:
+        raise InputError(
+            "a comma before three digits could mark thousands: use decimal points", path
+        )
+    for axis in AXES:
+        for index, (_, cells) in enumerate(rows):
+            if _spells(axis, cells):
+                return _by_row(path, axis, rows[index], rows[index + 1 :])
+        for column in range(3):
+            if _spells(axis, [cell for _, cells in rows for cell in cells[column : column + 1]]):
+                return _by_column(path, axis, column, rows)
+    raise InputError("no row or column here names the 20 residues, or the nucleotide words", path)
+
+
+def _spells(axis: dict[str, str], cells: list[str]) -> bool:
+    """Most of the axis is enough, so that what is missing can be named later."""
+    return len(axis.keys() & set(map(str.upper, cells))) > 0.75 * len(axis)
+
+
+def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> Table:
+    keys = [axis.get(cell.upper()) for cell in heading[1]]
+    if keys[0] and rows and not _is_number(rows[0][1][0]):
+        keys.insert(0, None)  # R leaves out the heading of the names
+    first = next(column for column, key in enumerate(keys) if key)
+    table: Table = {}
+    for line, cells in rows:
+        if len(rows) > 1 and not any(cells[1:]) and line > rows[0][0]:
+            continue  # a note below the table
+        _check_length(path, line, cells, len(keys))
+        name = next(filter(None, cells[:first]), f"scale{len(table) + 1}")
+        _add(path, line, table, name, {})
+        for key, cell in zip(keys, cells + [""] * len(keys), strict=False):
+            if key:
+                _add(path, line, table[name], key, _number(path, line, cell))
+    if not table:
+        raise InputError("no values follow this heading", path, heading[0])
+    return table
+
+
+def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) -> Table:
+    body = [row for row in rows if "".join(row[1][column : column + 1]).upper() in axis]
+    above = [cells for line, cells in rows if line < body[0][0] and any(cells[1:])]
+    width = max(len(cells) for _, cells in body)
+    names = above[-1] if above and not _is_number(above[-1][-1]) else []
+    names = [""] * (len(names) == width - 1) + names  # R leaves out the heading of the residues
+    table: Table = {}
+    for index in range(column + 1, width):
+        cells = [(line, row[column], "".join(row[index : index + 1])) for line, row in body]
+        if any(_is_number(cell) for *_, cell in cells):  # other columns hold names or notes
+            name = "".join(names[index : index + 1]) or Path(path).stem * (width == column + 2)
+            name = name or f"scale{len(table) + 1}"
+            _add(path, rows[0][0], table, name, {})
+            for line, key, cell in cells:
+                _add(path, line, table[name], axis[key.upper()], _number(path, line, cell))
+    for line, row in body:
+        _check_length(path, line, row, len(names) or min(len(row) for _, row in body))
+    if not table:
+        raise InputError("no column beside the residues holds numbers", path)
+    return table
+
+
+def _check_length(path: str, line: int, cells: list[str], expected: int) -> None:
+    if any(cells[expected:]):
+        raise InputError(f"{len(cells)} cells, where {expected} were expected", path, line)
+
+
+def _add(path: str, line: int, table: dict[str, Any], key: str, value: Any) -> None:
+    if key in table:
+        raise InputError(f"{key!r} is here twice", path, line)
+    table[key] = value
+
+
+def _as_float(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").replace("_", "?"))
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        _as_float(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def _number(path: str, line: int, cell: str) -> float | None:
+    if cell.lower() in MISSING:
+        return None
+    if not _is_number(cell):
+        raise InputError(f"{cell!r} is not a number", path, line)
+    return _as_float(cell)
