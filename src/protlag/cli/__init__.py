@@ -1,11 +1,13 @@
 """The `protlag` command."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -28,7 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for number in STOPPING_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores one on purpose
             signal.signal(number, _stop)
+    # Searching the modules for garbage, mostly at exit, takes as long as encoding a proteome.
+    gc.freeze()
     status = _run(sys.argv[1:])
+    gc.freeze()
     if status > 128:
         # Dying of the signal itself tells a shell's loop to stop too.
         signal.signal(status - 128, signal.SIG_DFL)
@@ -75,7 +80,10 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
     if not argv or argv[0] not in COMMANDS:
         _explain(argv)
     name, command = argv[0], import_module(f".{argv[0]}", __package__)
-    parser = argparse.ArgumentParser(f"protlag {name}", description=COMMANDS[name])
+    layout = partial(argparse.HelpFormatter, width=80)  # measuring the terminal imports shutil
+    parser = argparse.ArgumentParser(
+        f"protlag {name}", None, COMMANDS[name], formatter_class=layout
+    )
     command.add_arguments(parser)
     arguments, left_over = parser.parse_known_args(argv[1:])
     if left_over:  # inputs on both sides of a flag, or a mistake

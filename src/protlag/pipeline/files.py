@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -98,21 +98,22 @@ def describe_output(destination: "Destination", rows: int) -> dict[str, Any]:
 
 def write_behind(writer: "Writer", blocks: Iterable[Rows]) -> int:
     """Write each block while the next is made, and count the rows."""
-    from .tasks import Task
+    from .tasks import Pool
 
     count, writing = 0, None
-    try:
-        for rows in blocks:
+    with closing(Pool(1)) as pool:
+        try:
+            for rows in blocks:
+                if writing:
+                    writing.result()
+                writing = pool.submit(writer.write, rows) if rows.ids else None
+                count += len(rows.ids)
             if writing:
                 writing.result()
-            writing = Task(writer.write, rows) if rows.ids else None
-            count += len(rows.ids)
-        if writing:
-            writing.result()
-    except BaseException:
-        if writing:
-            writing.wait(0.5)  # not for ever: it may be stuck on a full pipe
-        raise
+        except BaseException:
+            if writing:
+                writing.done.wait(0.5)  # not for ever: it may be stuck on a full pipe
+            raise
     return count
 
 

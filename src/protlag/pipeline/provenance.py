@@ -8,7 +8,7 @@ from ..io import checksums
 from .plan import Plan
 from .recipes import input_tables, plain
 from .stream import Stream
-from .tasks import Task
+from .tasks import Pool
 
 NAMED_FILES = 5
 SAMPLE_BYTES = 1 << 20  # so shards compare the whole of an input of up to 64 MB
@@ -33,7 +33,8 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
         shard = {"number": number, "count": count, "crc32": f"{value:08x}", "bytes": size}
         return whole, shard | {"of": _identity(files)}
 
-    task = Task(describe_files)
+    pool = Pool(1)
+    task = pool.submit(describe_files)
 
     def describe() -> dict[str, Any]:
         whole, shard = task.result()
@@ -50,6 +51,7 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
         yield describe
     finally:
         files.cancelled.set()
+        pool.close()
 
 
 def _identity(files: checksums.Stream) -> str:

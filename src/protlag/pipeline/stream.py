@@ -21,7 +21,7 @@ from .plan import Descriptors, Plan, RecipeSource, Step
 
 AnyBatch = TypeVar("AnyBatch", bound=Batch[Any])
 
-PIECE_BYTES = 1 << 23  # of the values that one worker fills at a time
+PIECE_BYTES = 1 << 22  # of the values that one worker fills at a time
 WORKING_BYTES = 1 << 26  # of those of all workers
 MOST_WORKERS = 8  # each holds a batch of input; past this they share the threads through OpenMP
 
