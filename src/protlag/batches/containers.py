@@ -1,7 +1,6 @@
 """Take the records, and any ids, out of the containers that users hold them in."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -24,15 +23,11 @@ def find_heading(headings: Sequence[Any], wanted: Sequence[str]) -> int | None:
     return next((plain.index(name) for name in wanted if name in plain), None)
 
 
-def open_container(
-    data: Any, headings: Sequence[str], reader: str
-) -> tuple[tuple[Any, ...], list[str] | None]:
+def open_container(data: Any, headings: Sequence[str]) -> tuple[tuple[Any, ...], list[str] | None]:
     """The records, and their ids if the container has any. `headings` can pick a frame's column."""
     ids = None
     if isinstance(data, list | tuple):
         return tuple(data), ids
-    if isinstance(data, PathLike):
-        raise InputError(f"this is a path: read it first, with protlag.{reader}", data)
     if isinstance(data, Mapping):
         return tuple(data.values()), list(map(str, data))
     if hasattr(data, "columns"):

@@ -55,10 +55,8 @@ def collect_profiles(data: Any) -> tuple[Profiles | LooseProfiles, bool]:
     """The batch, and whether `data` was a single record."""
     if isinstance(data, Profiles):
         return data, False
-    single = isinstance(data, str | bytes | Sequences) or _is_matrix(data)
-    items, ids = (
-        ((data,), None) if single else open_container(data, ("profile", "pssm"), "read_profiles")
-    )
+    single = isinstance(data, str | bytes | PathLike | Sequences) or _is_matrix(data)
+    items, ids = ((data,), None) if single else open_container(data, ("profile", "pssm"))
     names = ids or range(len(items))
     matrices = list(map(_matrix_of, items, names))
     return LooseProfiles(matrices, offsets_of(list(map(len, matrices))), names), single

@@ -26,10 +26,10 @@ def collect_sequences(data: Any, notices: Notices) -> tuple[Sequences, bool]:
         return data, False
     if isinstance(data, Profiles):
         return data.sequences, False
-    single = isinstance(data, str) or _is_record(data)
-    items, ids = (
-        ((data,), None) if single else open_container(data, SEQUENCE_HEADINGS, "read_sequences")
-    )
+    if getattr(data, "shape", None) == ():
+        data = data.item()
+    single = isinstance(data, str | PathLike) or _is_record(data)
+    items, ids = ((data,), None) if single else open_container(data, SEQUENCE_HEADINGS)
     names = ids or range(len(items))
     try:
         letters, offsets, oddities = _pack.pack_letters(items)
@@ -52,15 +52,17 @@ def _is_record(item: Any) -> bool:
     """Bytes, or Biopython's Seq or SeqRecord. A table can have a column called `seq`, too."""
     return (
         isinstance(item, bytes | bytearray)
-        or (hasattr(type(item), "__bytes__") and not isinstance(item, PathLike))
+        or hasattr(type(item), "__bytes__")
         or hasattr(type(item), "seq")
     )
 
 
 def _text_of(item: Any, name: str) -> bytes:
     item = getattr(item, "seq", item)
-    if isinstance(item, str | PathLike):
-        return str(item).encode(errors="backslashreplace")
+    if isinstance(item, str):
+        return item.encode(errors="backslashreplace")
+    if isinstance(item, PathLike):
+        raise InputError("this is a path: read it first, with protlag.read_sequences", item)
     if _is_record(item):
         return bytes(item)
     what = repr(item) if item is None or isinstance(item, float) else type(item).__name__

@@ -13,7 +13,7 @@ from ..limits import check_width
 from ..notices import Notices
 from ..tables import PROTEIN, Alphabet
 from .labels import Labels
-from .options import DEFAULT_OPTIONS, Options, RunOptions
+from .options import DEFAULT_OPTIONS, Options, RunOptions, check_option_names
 from .parameters import Check
 from .registry import register
 from .run import collect, run
@@ -117,6 +117,7 @@ class Descriptor:
         """One row for each record, or a single vector for a single record."""
         if isinstance(out, np.ndarray):
             options.setdefault("dtype", out.dtype)
+        check_option_names(options, "a call")
         settings = Options(**options) if options else DEFAULT_OPTIONS
         if settings.short == "skip":
             raise ParameterError(

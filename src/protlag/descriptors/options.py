@@ -1,5 +1,6 @@
 """The options of a run, the same for every way in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
@@ -57,3 +58,10 @@ class Options:
 
 
 DEFAULT_OPTIONS = Options()
+
+
+def check_option_names(given: Iterable[str], caller: str) -> None:
+    for name in given:
+        if name not in RunOptions.__annotations__:
+            known = ", ".join(RunOptions.__annotations__)
+            raise ParameterError(f"{caller} has no option {name!r}; it has {known}")

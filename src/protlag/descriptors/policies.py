@@ -52,12 +52,12 @@ def prepare_input(
                 index, f"{rest[0]!r} at position {position} is not one of {known}"
             )
         if options.unknown == "drop":
-            kept = without_unknown(slab if wants_profiles else sequences, known, unknown)
+            kept = _without_unknown(slab if wants_profiles else sequences, known, unknown)
             return kept, job._replace(offsets=kept.offsets)
     return slab if wants_profiles else sequences, job
 
 
-def without_unknown(batch: Batch[Any], known: str, unknown: Integers) -> Batch[Any]:
+def _without_unknown(batch: Batch[Any], known: str, unknown: Integers) -> Batch[Any]:
     """The batch with only its `known` letters, given how many others each record has."""
     others = bytes(range(256)).translate(None, known.encode())
     offsets = batch.offsets - offsets_of(unknown)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,8 @@ Row = tuple[int, list[str]]
 
 MISSING = {"", "-", "na", "n/a", "nan", "#n/a", "null", "none"}
 THREE_LETTERS = (
-    ["ALA", "CYS", "ASP", "GLU", "PHE", "GLY", "HIS", "ILE", "LYS", "LEU", "MET", "ASN", "PRO", "GLN", "ARG", "SER", "THR", "VAL", "TRP", "TYR"]
+    *("ALA", "CYS", "ASP", "GLU", "PHE", "GLY", "HIS", "ILE", "LYS", "LEU"),
+    *("MET", "ASN", "PRO", "GLN", "ARG", "SER", "THR", "VAL", "TRP", "TYR"),
 )
 # The ways to spell a whole axis, largest first, each as {as written: as returned}
 AXES = [
@@ -97,11 +99,11 @@ def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> T
 def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) -> Table:
     body = [row for row in rows if "".join(row[1][column : column + 1]).upper() in axis]
     above = [cells for line, cells in rows if line < body[0][0] and any(cells[1:])]
-    width = max(len(cells) for _, cells in body)
+    width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     names = above[-1] if above and not _is_number(above[-1][-1]) else []
     names = [""] * (len(names) == width - 1) + names  # R leaves out the heading of the residues
     table: Table = {}
-    for index in range(column + 1, width):
+    for index in range(column + 1, max(len(names), width)):
         cells = [(line, row[column], "".join(row[index : index + 1])) for line, row in body]
         if any(_is_number(cell) for *_, cell in cells):  # other columns hold names or notes
             name = "".join(names[index : index + 1]) or Path(path).stem * (width == column + 2)
@@ -110,7 +112,7 @@ def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) ->
             for line, key, cell in cells:
                 _add(path, line, table[name], axis[key.upper()], _number(path, line, cell))
     for line, row in body:
-        _check_length(path, line, row, len(names) or min(len(row) for _, row in body))
+        _check_length(path, line, row, max(len(names), width))
     if not table:
         raise InputError("no column beside the residues holds numbers", path)
     return table
