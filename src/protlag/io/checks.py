@@ -36,7 +36,7 @@ class SeenIds:
         if add := self.count + len(ids) <= MAX_REMEMBERED_IDS:
             self.count += len(ids)
             while 2 * self.count > len(self.slots):
-                kept = self.slots[self.slots != 0]
+                kept = self.slots.compress(self.slots != 0)
                 self.slots = np.zeros(4 * len(self.slots), np.int64)
                 _scan.find_repeats(kept, self.slots, True)
         hashes = np.fromiter(map(hash, ids), np.int64, len(ids))

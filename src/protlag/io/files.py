@@ -142,6 +142,9 @@ class InputFile:
 
     def texts(self, boundary: Boundary, limit: int = MAX_PROFILE_TEXT) -> Iterator[bytes]:
         """The blocks as bytes, with `line` kept up to date."""
+        if not self.is_whole:  # most profiles then need no buffer
+            self.unread += (more := self.read(4 * HEAD_SIZE))
+            self.is_whole = len(more) < 4 * HEAD_SIZE
         if self.is_whole:
             return iter((self.unread,))
         return self._texts(boundary, limit)

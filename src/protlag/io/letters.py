@@ -6,22 +6,24 @@ from ..kernels import Bytes, Integers
 from ..limits import MAX_RECORD_LENGTH
 
 TOO_LONG = f"longer than the limit of {MAX_RECORD_LENGTH:,} residues"
-SAMPLE_SIZE = 1 << 17
+SAMPLE_SIZE = 1 << 16
 # Less than both of these could as well be a few peptides rich in A, C, G and T.
 ENOUGH_IN_ALL, ENOUGH_IN_ONE = 60, 20
+# EFILPQ are no code for any base, and make up a third of a typical protein.
+BASE, NO_BASE = 1, 2
+CLASSES = bytes(BASE * (byte in b"ACGTUN") + NO_BASE * (byte in b"EFILPQ") for byte in range(256))
 
 
 def guess_kind(letters: Bytes, offsets: Integers, alphabet: str | None) -> str | None:
-    """ "protein", "nucleotide" or None, from the first records of a file."""
+    """What the first records of a file hold, if that is clear: protein or nucleotide."""
     if alphabet:
         return "protein" if alphabet == "protein" else "nucleotide"
-    counts = np.bincount(letters[:SAMPLE_SIZE], minlength=128)
-    total = counts.sum()
-    if 10 * counts[list(b"ACGTUN")].sum() >= 9 * total:
+    classes = np.frombuffer(letters[:SAMPLE_SIZE].tobytes().translate(CLASSES), np.uint8)
+    total = len(classes)
+    if 10 * np.count_nonzero(classes == BASE) >= 9 * total:
         is_enough = total >= ENOUGH_IN_ALL or np.diff(offsets).max(initial=0) >= ENOUGH_IN_ONE
         return "nucleotide" if is_enough else None
-    # These letters are no code for a base, and make up a third of a typical protein.
-    return "protein" if 10 * counts[list(b"EFILPQ")].sum() >= total else None
+    return "protein" if 10 * np.count_nonzero(classes == NO_BASE) >= total else None
 
 
 def describe_stray(text: bytes) -> str:

@@ -1,6 +1,5 @@
 """Put profiles in the order of their proteins, and check that each belongs to its protein."""
 
-import os
 import pickle
 import re
 from collections import Counter
@@ -189,8 +188,8 @@ class Matcher:
 def _mismatch(profile: Profile, letters: bytes) -> str | None:
     theirs, ours = profile.letters.translate(PLAIN), letters.translate(PLAIN)
     if profile.has_sequence and theirs != ours:
-        same = len(os.path.commonprefix([theirs, ours]))
-        if same < min(len(theirs), len(ours)):
+        pairs = enumerate(zip(theirs, ours, strict=False))
+        if (same := next((index for index, (a, b) in pairs if a != b), None)) is not None:
             return (
                 f"this is the profile of another sequence: it has {chr(profile.letters[same])} at "
                 f"position {same + 1}, where the protein has {chr(letters[same])}"

@@ -1,7 +1,7 @@
 """Read the records of a list of entries, or of a share of them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from ..notices import Notices, Oddity
 from .entries import Listing
 from .files import Entry, InputFile, name_of
 from .formats import load_reader
+from .formats.psiblast import read_plain
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of
 from .options import SEQUENCE_FORMATS, ReadOptions
 from .recognition import recognise
@@ -35,6 +36,7 @@ class Reader:
         self.wants_sequences = kind == "sequences"
         self.kind = kind or self._sniff_kind()
         self.progress: float | None = None
+        self.expects_psiblast = False  # as the last file was
 
     def _sniff_kind(self) -> str:
         if format_name := self.options.get("format"):
@@ -66,12 +68,19 @@ class Reader:
                 )
         self.progress = 1.0
 
-    def read(self, entry: Entry, rank: tuple[int, int] = (0, 1)) -> Iterator[Item]:
+    def read(self, entry: Entry, rank: tuple[int, int] = (0, 1)) -> Iterable[Item]:
         """The records of one entry, which is so far along among so many."""
+        if self.expects_psiblast and isinstance(entry, str) and (profile := read_plain(entry)):
+            profile.path, profile.id, self.progress = entry, id_of(entry), rank[0] / rank[1]
+            return (profile,)
+        return self._read(entry, rank)
+
+    def _read(self, entry: Entry, rank: tuple[int, int]) -> Iterator[Item]:
         try:
             with InputFile(entry) as file:
                 self.progress = rank[0] / rank[1] if rank[1] > 1 else None
                 if format_name := self._format_of(file):
+                    self.expects_psiblast = format_name == "psiblast" and not file.compressed
                     items = load_reader(format_name)(file, self.options)
                     if self.kind == "profiles":
                         items = self._with_ids(items, file.name)
@@ -143,7 +152,9 @@ class Reader:
             self.progress = float((done + file.raw.tell() / size) / count)
             yield item
 
-    def _read_share(self, entry: Entry, start: Fraction, stop: Fraction) -> Iterator[Item]:
+    def _read_share(
+        self, entry: Entry, start: Fraction | int, stop: Fraction | int
+    ) -> Iterator[Item]:
         try:
             with InputFile(entry) as file:
                 is_plain = file.on_disk and not file.compressed and self.kind == "sequences"

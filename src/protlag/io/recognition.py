@@ -1,11 +1,12 @@
 """Tell a file's format from its first bytes."""
 
 import re
+from itertools import islice
 from string import ascii_lowercase, whitespace
 
 from ..errors import InputError
 from .entries import is_archive
-from .files import InputFile, with_line_feeds
+from .files import InputFile
 from .names import format_suffix, has_profile_suffix
 
 OPENINGS = {
@@ -18,6 +19,7 @@ OPENINGS = {
     b"# STOCKHOLM": "stockholm",
 }
 HMMER_BINARY = b"\xf3\xed\xe8"  # after one byte for the version
+SAMPLED_ROWS = 200
 NOT_INSERTED = (ascii_lowercase + "." + whitespace).encode()
 
 # These are patterns, compiled only if a file is none of the usual kinds.
@@ -81,13 +83,16 @@ def _is_a3m(file: InputFile) -> bool:
         return True
     if re.match(rb"#A3M|#[\d,]+\t[\d,]+\s|>ss_(?:pred|dssp)", file.head):
         return True
-    records = (b"\n" + with_line_feeds(file.head)).partition(b"\0")[0].split(b"\n>", 200)[1:]
-    widths, inserted, gapped = set(), False, b"\n\0" in file.head
-    for record in records if file.is_whole and len(records) < 200 else records[:-1]:
-        row = record.partition(b"\n")[2]
+    first, ended, _ = file.head.partition(b"\0")  # MMseqs2 ends each alignment so
+    rows = re.compile(rb">[^\r\n]*+([^>]*+)").finditer(first)
+    widths, inserted, gapped = set(), False, False
+    for count, found in enumerate(islice(rows, SAMPLED_ROWS)):
+        row = found[1]
+        if found.end() == len(file.head) and not file.is_whole:
+            break
         widths.add(len(row.translate(None, NOT_INSERTED)))
         if len(widths) > 1 or 0 in widths:
             return False
-        inserted |= not row.isupper()
+        inserted |= count > 0 and not row.isupper()
         gapped |= b"-" in row or b"." in row
-    return b"\n\0" in file.head or (inserted and gapped and len(records) > 1)
+    return (bool(ended) and b"\0\0" not in file.head) or (inserted and gapped)

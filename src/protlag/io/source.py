@@ -38,8 +38,8 @@ class Source:
             kind = "profiles"
             if _names_files(self._queries):
                 self._listings.append(Listing(self._queries))
-        self._reader: Any = Reader(self._listings[0], options, notices, kind)
-        self._current = self._reader
+        self._reader = Reader(self._listings[0], options, notices, kind)
+        self._current: Any = self._reader
         self.kind: str = self._reader.kind
         if self.kind == "profiles" and options.get("label") and self._queries is None:
             raise ParameterError("profiles take their labels from sequences= (--sequences)")

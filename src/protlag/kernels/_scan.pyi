@@ -19,12 +19,12 @@ def scan_fasta(text: bytes | memoryview) -> tuple[Bytes, NDArray[Any], list[str]
     """
 
 def scan_rows(
-    text: bytes, start: int, first_position: int, has_percentages: bool
+    text: bytes, start: int, first_position: int, has_percentages: bool, portable: bool = False
 ) -> tuple[bytes, bytes, bytes | None, int, int]:
     """Letters, scores, percentages, the number of fields after them, and where the rows end.
 
     Scores are int8 if all fit, else float64. The rows end at a line that is not the next row or
-    has other fields than the first.
+    has other fields than the first. `portable` leaves AVX2 unused.
     """
 
 def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:

@@ -1,6 +1,6 @@
 # The one rule for the text of a sequence, in a file or in memory.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
 # What a sequence held besides letters, `*` and white space
@@ -15,27 +15,38 @@ cdef struct Cleaned:
     uint8_t dropped
 
 
-cdef inline bint all_letters(uint64_t word) noexcept nogil:
-    cdef uint64_t ones = 0x0101010101010101ULL
-    cdef uint64_t upper = word & ones * 0x5F
-    # Adding these sets a byte's top bit from A upwards, and from past Z upwards.
-    cdef uint64_t inside = (upper + ones * 0x3F) & ~(upper + ones * 0x25) & ~word
-    return inside & ones * 0x80 == ones * 0x80
+cdef extern from *:
+    """
+    typedef uint8_t Letters __attribute__((vector_size(16)));
+
+    static inline int copy_capitals(const uint8_t* text, uint8_t* out) {
+        Letters bytes;
+        uint64_t others[2];
+        memcpy(&bytes, text, 16);
+        bytes &= 0xDF;
+        memcpy(out, &bytes, 16);
+        bytes = (Letters)((Letters)(bytes - 65) > 25);
+        memcpy(others, &bytes, 16);
+        if (!(others[0] | others[1])) return 16;
+        return others[0] ? __builtin_ctzll(others[0]) / 8 : 8 + __builtin_ctzll(others[1]) / 8;
+    }
+    """
+    # Copies 16 bytes as capitals, and returns how many of the first are letters. Little-endian.
+    int copy_capitals(const uint8_t* text, uint8_t* out) nogil
 
 
 cdef inline Cleaned copy_letters(const uint8_t* text, Py_ssize_t size, uint8_t* out) noexcept nogil:
     """Copy letters as capitals, and `*`. Stop at a byte that has no place in a sequence."""
     cdef Py_ssize_t read = 0, written = 0, lines = 0
     cdef uint8_t byte, dropped = 0
-    cdef uint64_t word
+    cdef int count
     while read < size:
-        while read + 8 <= size:
-            memcpy(&word, text + read, 8)
-            if not all_letters(word):
+        while read + 16 <= size:
+            count = copy_capitals(text + read, out + written)
+            if count < 16:
+                read, written = read + count, written + count
                 break
-            word &= 0x5F5F5F5F5F5F5F5FULL
-            memcpy(out + written, &word, 8)
-            read, written = read + 8, written + 8
+            read, written = read + 16, written + 16
         while read < size and 65 <= text[read] & 0xDF <= 90:
             out[written] = text[read] & 0xDF
             read, written = read + 1, written + 1

@@ -15,7 +15,7 @@ NO_HITS = "no_hits.txt"
 
 
 class ProfileFolder:
-    """The journal holds the settings, then a line for each query: file, checksum, and whether hit."""
+    """The journal holds the settings, then a line for each query: file, checksum and outcome."""
 
     def __init__(self, path: Path, settings: dict[str, Any]) -> None:
         self.path, self.settings = path, settings

@@ -68,7 +68,7 @@ def copy_database(search: Search) -> str:
     def sequences() -> Iterable[str]:
         for batch in Source(search.database, Notices(), {}, "sequences").batches():
             require_protein(batch)
-            yield from filter(None, batch)  # type: ignore[misc]
+            yield from filter(None, batch)
 
     write_numbered(search.scratch / "database.fasta", sequences())
     return "database.fasta"

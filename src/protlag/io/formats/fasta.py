@@ -21,9 +21,11 @@ MAX_RECORD_TEXT = 3 * MAX_RECORD_LENGTH  # leaves room for line ends, blanks and
 HEADER_TOO_LONG = f"the header is longer than the limit of {MAX_HEADER_LENGTH:,} bytes"
 NO_HEADER = "no header line: a FASTA record starts with '>' and its name"
 
+Share = Fraction | int
+
 
 def read(
-    file: InputFile, options: ReadOptions, share: tuple[Fraction, Fraction] | None = None
+    file: InputFile, options: ReadOptions, share: tuple[Share, Share] | None = None
 ) -> Iterator[Item]:
     """`share` picks the records that start between two fractions of a plain file."""
     label = options.get("label")
@@ -47,15 +49,17 @@ def read(
         fields = {"dropped": records["dropped"]}
         batch = Sequences(letters, ends, ids, fields=fields, path=file.name, kind=kind)
         faults = _split_labels(batch) if label else {}
-        faults |= dict.fromkeys(np.flatnonzero(batch.lengths > MAX_RECORD_LENGTH), TOO_LONG)
-        for index in np.flatnonzero(records["stray"] >= 0):
+        faults |= dict.fromkeys(
+            np.flatnonzero(batch.lengths > MAX_RECORD_LENGTH).tolist(), TOO_LONG
+        )
+        for index in np.flatnonzero(records["stray"] >= 0).tolist():
             faults[index] = describe_stray(bytes(block[records["stray"][index] :][:4]))
-        for index in np.flatnonzero(records["header_size"] > MAX_HEADER_LENGTH):
+        for index in np.flatnonzero(records["header_size"] > MAX_HEADER_LENGTH).tolist():
             faults[index] = HEADER_TOO_LONG
         errors = {}
         for index, cause in faults.items():
             line = lines_skipped() + file.line + int(max(records[index][["line", "stray_line"]]))
-            errors[int(index)] = InputError(cause, file.name, line, ids[index][:100])
+            errors[index] = InputError(cause, file.name, line, ids[index][:100])
         yield from split_at_errors(batch, errors)
         file.line += lines
 
@@ -84,7 +88,7 @@ def _first_line_of_text(block: memoryview) -> int:
     return next((number for number, line in lines if line.strip()[:1] not in b";#"), 1)
 
 
-def _next_record(file: InputFile, fraction: Fraction) -> int:
+def _next_record(file: InputFile, fraction: Share) -> int:
     size = os.fstat(file.raw.fileno()).st_size
     place = int(size * fraction)
     while 0 < place < size:

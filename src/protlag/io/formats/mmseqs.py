@@ -60,7 +60,7 @@ def _read_profile(file: InputFile, text: bytes, start: int) -> tuple[Profile | I
             cause = "the profile has no rows"
         else:
             profile = Profile("mmseqs", letters, scores, None, False)
-            profile.name = heading[1] and decode(heading[1])
+            profile.name = decode(heading[1]) if heading[1] else None
             profile.reorder(columns)
             return profile, end
     following = re.compile(rb"Query profile of|(?<=\0)Pos").search(text, end)

@@ -1,20 +1,24 @@
 """PSI-BLAST's text matrix, from -out_ascii_pssm or blastpgp -Q."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...errors import InputError
 from ...kernels import _scan
-from ..files import InputFile, before
+from ..files import BOM, InputFile, before
 from ..options import ReadOptions
 from ..records import COLUMNS, Item, Profile
 from .rows import describe_row
+from .sections import Fault
 
 TITLE = b"Last position-specific"
 BOUNDARY = before(TITLE)
 HEADING = re.compile(rb"\s*+(?:Last position-specific[^\r\n]*+\s*+)?([A-Z \t]*+)\s*+")
-FOOTER = re.compile(rb"K\s+Lambda(?:[^L]{0,300}PSI Gapped +\S+ +(\d\.\d+)\s)?")
+FOOTER = re.compile(rb"K\s+Lambda")
+SCALE = re.compile(rb"PSI Gapped\s+\S+\s+(\d\.\d+)\s")
+PLAIN_OPENING = b"\n" + TITLE
+PLAIN_SIZE = 1 << 20
 NO_FOOTER = (
     "no footer, so the profile may be cut short. To read it, give its sequence (sequences=, "
     "--sequences) or pass allow_no_footer=True (--allow-no-footer)"
@@ -25,38 +29,65 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     for text in file.texts(BOUNDARY):
         start = 0
         while start >= 0:
-            item, end = _read_profile(file, text, start)
-            yield item
+            try:
+                profile, end = _parse(text, start)
+            except Fault as fault:
+                yield file.error(fault.cause, text, end := fault.place)
+            else:
+                if not FOOTER.match(text, end):
+                    profile.doubt = file.error(NO_FOOTER, text, end - 1)
+                yield profile
             start = text.find(TITLE, max(end, start + 1))
 
 
-def _read_profile(file: InputFile, text: bytes, start: int) -> tuple[Profile | InputError, int]:
-    heading = HEADING.match(text, start)
-    assert heading  # every part of it is optional
-    columns, first_row = _columns_of(heading[1]), heading.end()
+def read_plain(path: str) -> Profile | None:
+    """The profile, if the file is one sound profile and no more, as nearly all are.
+
+    This spares such files the general way in, which costs more than parsing them.
+    """
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            text = os.read(descriptor, PLAIN_SIZE)
+        finally:
+            os.close(descriptor)
+        if len(text) < PLAIN_SIZE and text.startswith(PLAIN_OPENING):
+            profile, end = _parse(text, 0)
+            if profile.scale and text.find(TITLE, end) < 0:
+                return profile
+    except (OSError, Fault):
+        pass
+    return None
+
+
+def _parse(text: bytes, start: int) -> tuple[Profile, int]:
+    """A profile, and where its rows end."""
+    guess = text.find(b" 1 ", start, start + 500) + 1  # lets files share the work on their heading
+    columns, size = _read_heading(text[start : guess or start + 1000])
+    first_row = start + size
     if not columns:
-        cause = "expected a heading of the 20 amino acids, once or twice"
-        return file.error(cause, text, heading.start(1)), heading.start(1)
+        raise Fault("expected a heading of the 20 amino acids, once or twice", first_row)
     letters, scores, percentages, tail, end = _scan.scan_rows(text, first_row, 1, len(columns) > 20)
-    if letters and tail == 1 and percentages:  # the one field may be what is left of two
+    if tail == 1 and percentages:  # the one field may be what is left of two
         letters, end = b"", first_row
-    profile = Profile("psiblast", letters, scores, percentages)
-    footer = FOOTER.match(text, end)
-    if not footer and end < len(text) and not text.startswith((TITLE, b"\xef\xbb\xbf"), end):
-        return file.error(describe_row(text, end, len(letters), 1, columns), text, end), end
+    has_footer = FOOTER.match(text, end)
+    if not has_footer and end < len(text) and not text.startswith((TITLE, BOM), end):
+        raise Fault(describe_row(text, end, len(letters), 1, columns), end)
     if not letters:
-        return file.error("the profile has no rows", text, first_row), end
-    if not footer:
-        profile.doubt = file.error(NO_FOOTER, text, end - 1)
-    elif footer[1]:
-        profile.scale = float(footer[1])
+        raise Fault("the profile has no rows", first_row)
+    profile = Profile("psiblast", letters, scores, percentages)
+    if has_footer and (scale := SCALE.match(text, text.find(b"PSI Gapped", end, end + 300))):
+        profile.scale = float(scale[1])
     if not columns.startswith(COLUMNS):
         profile.reorder(columns[:20])
     return profile, end
 
 
 @lru_cache(maxsize=16)
-def _columns_of(heading: bytes) -> bytes | None:
-    columns = b"".join(heading.split())
+def _read_heading(text: bytes) -> tuple[bytes | None, int]:
+    """The columns, and the size of the title and the heading."""
+    heading = HEADING.match(text)
+    assert heading  # every part of it is optional
+    columns = b"".join(heading[1].split())
     is_valid = sorted(columns[:20]) == sorted(COLUMNS) and columns[20:] in (b"", columns[:20])
-    return columns if is_valid else None
+    return (columns, heading.end()) if is_valid else (None, heading.start(1))

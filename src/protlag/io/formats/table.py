@@ -50,7 +50,8 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
 def _find_columns(rows: Iterator[Row], path: str, options: ReadOptions) -> Columns:
     given = options.get("sequence_column")
     widest: list[str] = []
-    for line, cells in islice((row for row in rows if any(row[1])), TITLE_ROWS):
+    for row in islice((row for row in rows if any(row[1])), TITLE_ROWS):
+        line, cells = row
         heading = list(map(str.strip, cells))
         sequence = _named(heading, given) if given else find_heading(heading, SEQUENCE_HEADINGS)
         if sequence is not None:

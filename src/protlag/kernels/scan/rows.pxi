@@ -4,6 +4,10 @@ from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy
 
+cdef extern from "fields.h" nogil:
+    const bint CAN_READ_VECTORS
+    bint read_vectors(const uint8_t* text, int width, int8_t* scores, int8_t* percentages)
+
 cdef enum Outcome:
     READ, UNREADABLE, NEEDS_DOUBLES, NO_MEMORY
 
@@ -12,17 +16,19 @@ cdef struct Rows:
     char* scores  # int8, or double if wide
     int8_t* percentages
     Py_ssize_t count, room, first_position
-    int width  # of a score in the last row that had fixed columns
     int tail  # the fields after the numbers, as in the first row
-    bint wide, has_percentages
+    bint wide, has_percentages, use_vectors
 
-# Each number from -99 to 127 as "%4d" prints it, in the low half, with its value above. One look-up
-# both checks and converts a field. The multiplier gives each its own slot.
-cdef uint64_t[512] PRINTED
+# Each number from -99 to 127 as "%4d" prints it, and its value, so that a look-up both checks and
+# converts a field. The multiplier in slot_of gives each its own slot.
+cdef uint32_t[512] PRINTED
+cdef int8_t[512] VALUES
 
 
 cdef inline uint32_t load_word(const uint8_t* text) noexcept nogil:
-    return text[0] | text[1] << 8 | text[2] << 16 | <uint32_t>text[3] << 24
+    cdef uint32_t word = 0
+    memcpy(&word, text, 4)
+    return word
 
 
 cdef inline uint32_t slot_of(uint32_t word) noexcept nogil:
@@ -34,42 +40,62 @@ cdef void fill_printed():
     PRINTED[0] = 1  # an empty slot must not hold a word that leads to it
     for value in range(-99, 128):
         word = load_word(f"{value:4}".encode())
-        PRINTED[slot_of(word)] = word | (value & 0xFF) << 32
+        PRINTED[slot_of(word)], VALUES[slot_of(word)] = word, value
 
 
 fill_printed()
 
 
-cdef inline bint read_columns(const uint8_t* at, int width, int8_t* out) noexcept nogil:
-    """Read 20 fields that are 3 or 4 wide."""
-    cdef uint32_t word, wrong = 0
-    cdef uint64_t entry
+cdef inline uint32_t read_field(const uint8_t* end, int width, int8_t* out) noexcept nogil:
+    """Zero if the text before `end` is a number."""
+    cdef uint32_t word = load_word(end - 4)
+    if width == 3:
+        word = word & 0xFFFFFF00U | 32
+    cdef uint32_t slot = slot_of(word), wrong = PRINTED[slot] ^ word
+    out[0] = VALUES[slot]
+    return wrong
+
+
+cdef inline uint32_t read_five(const uint8_t* at, int width, int8_t* out) noexcept nogil:
+    cdef uint32_t wrong = 0
     cdef int column
-    for column in range(20):
-        word = load_word(at + width * column + width - 4)
-        if width == 3:
-            word = word & 0xFFFFFF00U | 32
-        entry = PRINTED[slot_of(word)]
-        wrong |= <uint32_t>entry ^ word
-        out[column] = <int8_t>(entry >> 32)
+    for column in range(5):
+        wrong |= read_field(at + width * (column + 1), width, out + column)
+    return wrong
+
+
+cdef inline bint read_columns(const uint8_t* at, int width, int8_t* out) noexcept nogil:
+    """Read 20 fields that are 3 or 4 wide. Compilers unroll these short loops, but not one of 20."""
+    cdef uint32_t wrong = 0
+    cdef int group
+    for group in range(4):
+        wrong |= read_five(at + 5 * width * group, width, out + 5 * group)
     return wrong == 0
 
 
-cdef inline const uint8_t* read_fixed(Rows* rows, const uint8_t* at, const uint8_t* end) noexcept nogil:
+cdef inline const uint8_t* read_fixed(
+    Rows* rows, const uint8_t* at, const uint8_t* end
+) noexcept nogil:
     """Read the numbers as PSI-BLAST lays them out after the letter, or return NULL."""
     cdef int8_t* scores = <int8_t*>rows.scores + 20 * rows.count
     cdef int8_t* percentages = rows.percentages + 20 * rows.count
     if rows.wide or end - at < 164 or at[0] != b" " or at[1] != b" ":
         return NULL
-    rows.width = 3 if is_digit(at[4]) else 4
-    if not (read_columns(at + 2, 3, scores) if rows.width == 3 else read_columns(at + 2, 4, scores)):
-        return NULL
-    at += 2 + 20 * rows.width
-    if rows.has_percentages:
-        if at[0] != b" " or not read_columns(at + 1, 4, percentages):
-            return NULL
-        at += 81
-    return at if at[0] <= 32 else NULL
+    cdef int column, width = 3 if is_digit(at[4]) else 4
+    cdef const uint8_t* between = at + 2 + 20 * width
+    cdef uint8_t largest = 0
+    cdef bint fits
+    if rows.use_vectors:
+        fits = read_vectors(at + 2, width, scores, percentages)
+    else:
+        fits = read_columns(at + 2, 3, scores) if width == 3 else read_columns(at + 2, 4, scores)
+        if not rows.has_percentages:
+            return between if fits and between[0] <= 32 else NULL
+        fits &= read_columns(between + 1, 4, percentages)
+        for column in range(20):
+            largest = max(largest, <uint8_t>percentages[column])
+    fits &= largest <= 100 and between[0] == b" " and between[81] <= 32
+    return between + 81 if fits else NULL
 
 
 cdef inline const uint8_t* skip_blanks(const uint8_t* at, const uint8_t* end) noexcept nogil:
@@ -101,6 +127,15 @@ cdef Outcome read_free(Rows* rows, const uint8_t** cursor, const uint8_t* end) n
     return READ if at == end or at[0] <= 32 else UNREADABLE
 
 
+cdef inline bint is_usual_tail(const uint8_t* at) noexcept nogil:
+    """Whether two fields follow, spaced as in `  0.47 0.01`."""
+    return (
+        load_word(at) & 0xFFF0FFFFU == load_word(b"  0.")
+        and load_word(at + 4) & 0xF0FFF0F0U == load_word(b"00 0")
+        and load_word(at + 7) & 0xF0F0FFF0U == load_word(b"0.00")
+    )
+
+
 cdef inline Outcome read_row(Rows* rows, const uint8_t** cursor, const uint8_t* end) noexcept nogil:
     cdef uint64_t position = 0
     cdef const uint8_t* start = skip_blanks(cursor[0], end)
@@ -122,6 +157,8 @@ cdef inline Outcome read_row(Rows* rows, const uint8_t** cursor, const uint8_t* 
         outcome = read_free(rows, &at, end)
         if outcome != READ:
             return outcome
+    if end - at > 11 and is_usual_tail(at):
+        at, tail = at + 11, 2
     while at < end and not ends_line(at[0]):
         tail += tail < 3 and at[0] > 32 and (at - 1)[0] <= 32
         at += 1
@@ -159,13 +196,16 @@ cdef Outcome read_rows(Rows* rows, const uint8_t** cursor, const uint8_t* end) n
     return outcome
 
 
-def scan_rows(bytes text not None, size_t start, int first_position, bint has_percentages):
+def scan_rows(
+    bytes text not None, size_t start, int first_position, bint has_percentages, bint portable=False
+):
     cdef const uint8_t* base = text
     cdef const uint8_t* end = base + len(text)
     cdef const uint8_t* first = base + min(start, <size_t>len(text))
     cdef const uint8_t* at = first
-    cdef Rows rows = Rows(NULL, NULL, NULL, 0, 0, first_position, 0, 0, False, has_percentages)
+    cdef Rows rows = Rows(NULL, NULL, NULL, 0, 0, first_position, 0, False, has_percentages, False)
     cdef Outcome outcome
+    rows.use_vectors = has_percentages and not portable and CAN_READ_VECTORS
     with nogil:
         outcome = read_rows(&rows, &at, end)
         if outcome == NEEDS_DOUBLES:
