@@ -92,7 +92,9 @@ def encode_file(
                     _write_part, [shared] * len(numbers), numbers, paths, pure=False
                 )
                 try:
-                    for done, future in enumerate(distributed.as_completed(futures), 1):
+                    for done, future in enumerate(
+                        distributed.as_completed(futures, client.loop), 1
+                    ):
                         future.result()
                         show(done / len(futures), f"{done:,} of {len(futures):,} parts")
                     for part_notices, part_rejects in client.gather(futures):

@@ -26,7 +26,7 @@ class Stopped(KeyboardInterrupt):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. Without `argv` it is the whole process."""
     if argv is not None:
-        return _run(list(argv))
+        return _run(argv)
     for number in STOPPING_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores one on purpose
             signal.signal(number, _stop)
@@ -45,7 +45,7 @@ def _stop(number: int, _: object) -> NoReturn:
     raise Stopped(number)
 
 
-def _run(argv: list[str]) -> int:
+def _run(argv: Sequence[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", DataWarning)
@@ -75,7 +75,7 @@ def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__
     say(f"{'note' if issubclass(category, DataWarning) else 'warning'}: {message}")
 
 
-def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
+def _parse(argv: Sequence[str]) -> tuple[Any, argparse.Namespace]:
     """Only the command that is named gets imported and builds its parser."""
     if not argv or argv[0] not in COMMANDS:
         _explain(argv)
@@ -91,7 +91,7 @@ def _parse(argv: list[str]) -> tuple[Any, argparse.Namespace]:
     return command, arguments
 
 
-def _explain(argv: list[str]) -> NoReturn:
+def _explain(argv: Sequence[str]) -> NoReturn:
     parser = argparse.ArgumentParser(
         "protlag", description="Turn proteins into fixed-length feature vectors."
     )

@@ -1,8 +1,9 @@
 """Encode from file to file."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -72,7 +73,7 @@ def write_stream(stream: Stream, destination: "Destination", progress: bool) -> 
     started, plan, source = time.perf_counter(), stream.plan, stream.source
     if stream.shard and destination.is_stream:
         raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
-    destination.protect([*stream.paths, *plan.files, *[0] * stream.reads_standard_input])
+    destination.protect([*stream.paths, *plan.files, *_standard_input(stream)])
     recipe = {} if destination.is_stream else plan.recipe(stream.step)
     with (
         describing_input(stream, wanted=not destination.is_stream) as describe_input,
@@ -90,6 +91,13 @@ def write_stream(stream: Stream, destination: "Destination", progress: bool) -> 
             writer.finish(recipe | {"counts": counts, "output": describe_output(destination, rows)})
     seconds, rejects = time.perf_counter() - started, tuple(source.rejects)
     return Summary(**counts, rows=rows, width=plan.width, seconds=seconds, rejects=rejects)
+
+
+def _standard_input(stream: Stream) -> list[int]:
+    """Its file descriptor, if it is read: it may be redirected from the output."""
+    with suppress(OSError):  # replaced by something that has none
+        return [sys.stdin.fileno()] if stream.reads_standard_input else []
+    return []
 
 
 def describe_output(destination: "Destination", rows: int) -> dict[str, Any]:

@@ -31,6 +31,7 @@ def encode(
     plan.suit("profiles" if isinstance(data, Profiles) else "sequences")
     with Notices() as notices:
         batch, _ = collect(data, plan.descriptors, notices)
+        plan.check_sources(batch, notices)
         return as_features(plan.encode(batch, plan.options, notices), list(plan.columns))
 
 

@@ -128,8 +128,9 @@ def _part_paths(given: Iterable[str | PathLike[str]]) -> Iterator[Path]:
 def _what_parts_share(recipe: Recipe) -> dict[str, Any]:
     return {
         "the number of shards": recipe["shard"]["count"],
-        "their input": (recipe["shard"]["of"], recipe["input"].get("annotations_crc32")),
+        "their input": recipe["shard"]["of"],
         "their descriptors": recipe["descriptors"],
+        "their table of annotations": recipe["input"].get("annotations_crc32"),
         "their options": (recipe["options"], recipe["read"], recipe["step"]),
         "their precision": recipe["output"]["precision"],
         "protlag's version": recipe["protlag_version"],

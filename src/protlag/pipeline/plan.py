@@ -1,5 +1,6 @@
 """What a run is to do, from descriptors and options or from a recipe."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -12,12 +13,12 @@ from ..batches import Batch
 from ..descriptors import PSSMDT, Descriptor, PseAAC
 from ..descriptors.options import Options, RunOptions
 from ..descriptors.run import Input, run
-from ..errors import ParameterError
+from ..errors import DataWarning, ParameterError
 from ..io.options import ReadOptions
 from ..io.output.rows import FIELDS, Rows
 from ..kernels import SHORT
 from ..limits import check_width
-from ..notices import Notices
+from ..notices import Notices, Oddity
 from .columns import Columns
 from .recipes import Recipe, describe, input_tables, plain, read_recipe, rebuild
 from .specs import parse_descriptor
@@ -59,9 +60,10 @@ class Plan:
         for name in options.keys() - known:
             raise ParameterError(f"there is no option {name!r}; there are {', '.join(known)}")
         given = {name: value for name, value in options.items() if value is not None}
-        self.followed = read_recipe(recipe) if isinstance(recipe, str | PathLike) else recipe
-        if self.followed is not None:
-            given = self._follow(self.followed, annotations, "sequences" in given) | given
+        self._recipe_sources: list[str] = []
+        self._recipe_step: dict[str, Any] = {}
+        if recipe is not None:
+            given = self._follow(recipe, annotations, "sequences" in given) | given
         if annotations is not None and not (recipe and any(map(input_tables, self.descriptors))):
             raise ParameterError(
                 "annotations= (--annotations) goes with a recipe that has annotations; "
@@ -87,13 +89,17 @@ class Plan:
             hint = f": write {given.__name__}()" if isinstance(given, type) else ""
             raise ParameterError(f"expected a descriptor, not {given!r}{hint}")
 
-    def _follow(self, recipe: Recipe, annotations: Any, has_sequences: bool) -> dict[str, Any]:
+    def _follow(self, source: Any, annotations: Any, has_sequences: bool) -> dict[str, Any]:
         """Take the recipe's descriptors, and return its options."""
         from ..io.output.stored import reading
 
         if self.descriptors:
             raise ParameterError("give descriptors or a recipe, not both")
-        with reading(Path("the recipe")):
+        is_path = isinstance(source, str | PathLike)
+        with reading(Path(source if is_path else "recipe")):
+            recipe = read_recipe(source) if is_path else source
+            self._recipe_sources = list(recipe.get("input", {}).get("profile_sources", ()))
+            self._recipe_step = dict(recipe.get("step") or {})
             self.descriptors = [rebuild(entry, annotations) for entry in recipe["descriptors"]]
             if not self.descriptors or self.width != recipe.get("width", self.width):
                 raise ParameterError("the recipe's descriptors do not give its number of columns")
@@ -104,6 +110,22 @@ class Plan:
     def suit(self, kind: str) -> None:
         """Without descriptors, take the usual one for this kind of input."""
         self.descriptors = self.descriptors or [PSSMDT() if kind == "profiles" else PseAAC()]
+
+    def check_sources(self, batch: Input, notices: Notices) -> set[str]:
+        """The formats of the batch's profiles. Any that the recipe did not have are reported."""
+        sources = getattr(batch, "fields", {}).get("source", ())
+        found = set(sources) - {None, "blosum62"}
+        if self._recipe_sources and (new := found - set(self._recipe_sources)):
+            odd = [f"{batch.names[i]} ({name})" for i, name in enumerate(sources) if name in new]
+            text = f"from another source than the recipe's {' and '.join(self._recipe_sources)}"
+            notices.add(Oddity("other source", text), odd, len(odd))
+        return found
+
+    def check_step(self, step: Step | None) -> None:
+        if self._recipe_step and not step:
+            name = self._recipe_step.get("name")
+            message = f"the recipe's rows were made from {name}, but this run takes whole records"
+            warnings.warn(f"{message}: see `protlag {name}`", DataWarning, stacklevel=4)
 
     @property
     def width(self) -> int:

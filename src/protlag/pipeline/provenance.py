@@ -31,7 +31,7 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
             return whole | {"crc32": f"{value:08x}"}, None
         number, count = stream.shard
         shard = {"number": number, "count": count, "crc32": f"{value:08x}", "bytes": size}
-        return whole, shard | {"of": _identity(files)}
+        return whole | {"crc32": None}, shard | {"of": _identity(files)}
 
     pool = Pool(1)
     task = pool.submit(describe_files)

@@ -14,7 +14,7 @@ from ..errors import InputError, ParameterError
 from ..io.options import Inputs, ReadOptions
 from ..io.output.rows import Rows
 from ..kernels import default_threads
-from ..notices import Notices, Oddity
+from ..notices import Notices
 from .features import Features
 from .memory import as_features
 from .plan import Descriptors, Plan, RecipeSource, Step
@@ -60,6 +60,7 @@ class Stream:
         self.records = self.residues = 0
         self.profile_sources: set[str] = set()
         plan.suit(self.source.kind)
+        plan.check_step(step)
         for descriptor in plan.descriptors:
             if descriptor.takes == "profiles" and self.source.kind != "profiles":
                 raise InputError(
@@ -87,7 +88,7 @@ class Stream:
     def _pieces(self) -> Iterator[Batch[Any]]:
         width, cost = self.plan.width, sum(d.cost for d in self.plan.descriptors)
         for read in self.source.batches(self.shard):
-            self._note_sources(read)
+            self.profile_sources |= self.plan.check_sources(read, self.notices)
             for batch in self.step.apply(read) if self.step else (read,):
                 self.records += len(batch)
                 self.residues += len(batch.letters)
@@ -97,20 +98,6 @@ class Stream:
                 yield from split_to_fit(batch, width, budget)
         if self.step and self.step.finish:
             self.step.finish()
-
-    def _note_sources(self, batch: Batch[Any]) -> None:
-        sources = batch.fields["source"].tolist() if "source" in batch.fields else []
-        if "filled" in batch.fields:
-            sources = [
-                s and not f and s for s, f in zip(sources, batch.fields["filled"], strict=False)
-            ]
-        self.profile_sources.update(filter(None, sources))
-        expected = ((self.plan.followed or {}).get("input") or {}).get("profile_sources")
-        if expected:
-            others = [i for i, source in enumerate(sources) if source and source not in expected]
-            text = f"from another source than the recipe's {' and '.join(expected)}"
-            names = (f"{batch.names[i]} ({sources[i]})" for i in others)
-            self.notices.add(Oddity("other source", text), names, len(others))
 
 
 def _listed(inputs: Any) -> list[Any]:
