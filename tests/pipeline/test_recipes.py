@@ -1,0 +1,113 @@
+import dataclasses
+import json
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.runs import EXAMPLES, assert_same, no_notices, output_path, some_proteins, write_fasta
+
+import protlag
+from protlag import Annotations, ParameterError, PseAAC, encode_file, read_features, read_recipe
+from protlag.descriptors.registry import descriptor_classes
+from protlag.pipeline.recipes import describe, rebuild
+from protlag.pipeline.specs import is_required
+
+pytestmark = no_notices
+
+VERSION_1 = Path(__file__).parent / "version1"
+OWN = [
+    PseAAC(lag=3, weight=1 / 3, properties=["pI", {"=mine": np.arange(20) ** 0.5}]),
+    protlag.DistancePseAAC(lag=9, matrix=np.arange(400).reshape(20, 20) / 7),
+]
+
+
+@pytest.fixture
+def fasta(tmp_path):
+    return write_fasta(tmp_path / "in.fasta")
+
+
+def test_every_descriptor_goes_through_json():
+    classes = descriptor_classes().values()
+    usual = [cls() for cls in classes if not any(map(is_required, dataclasses.fields(cls)))]
+    for descriptor in usual + OWN:
+        assert rebuild(json.loads(json.dumps(describe(descriptor))), None) == descriptor
+
+
+@pytest.mark.parametrize("suffix", ["csv.gz", "npy", "parquet", "libsvm"])
+def test_a_recipe_gives_the_same_columns_for_new_input(fasta, tmp_path, suffix):
+    options = {"short": "zero", "unknown": "drop", "dtype": "float32"}
+    encode_file(EXAMPLES / "proteins.fasta", old := output_path(tmp_path, suffix), *OWN, **options)
+    encode_file(fasta, tmp_path / "new.tsv", recipe=old)
+    expected = protlag.encode(some_proteins(), *OWN, **options)
+    assert_same(read_features(tmp_path / "new.tsv"), expected)
+    assert_same(protlag.encode(some_proteins(), recipe=old), expected)
+    assert len(protlag.encode(some_proteins(), recipe=old, short="skip")) == 34
+
+
+def test_the_checksum_is_that_of_the_files_end_to_end(tmp_path):
+    encode_file(EXAMPLES / "pssm", tmp_path / "out.npy")
+    whole = b"".join(path.read_bytes() for path in sorted((EXAMPLES / "pssm").iterdir()))
+    found = read_recipe(tmp_path / "out.npy.recipe.json")["input"]
+    assert (found["bytes"], int(found["crc32"], 16)) == (len(whole), zlib.crc32(whole))
+    assert found["profile_sources"] == ["psiblast"]
+
+
+def test_profiles_of_another_source_are_reported(tmp_path):
+    encode_file(EXAMPLES / "pssm", path := tmp_path / "out.npy")
+    recipe = read_recipe(path)
+    recipe["input"]["profile_sources"] = ["mmseqs"]
+    with pytest.warns(protlag.DataWarning, match="8 records from another source"):
+        encode_file(EXAMPLES / "pssm", path, recipe=recipe)
+    with pytest.warns(protlag.DataWarning, match="8 records from another source"):
+        protlag.encode(protlag.read_profiles(EXAMPLES / "pssm"), recipe=recipe)
+
+
+def test_a_recipe_with_a_step_says_that_it_was_not_taken(fasta, tmp_path):
+    encode_file(fasta, path := tmp_path / "out.npy")
+    recipe = read_recipe(path) | {"step": {"name": "windows", "size": 41}}
+    with pytest.warns(protlag.DataWarning, match="made from windows"):
+        encode_file(fasta, path, recipe=recipe)
+
+
+def test_annotations_keep_their_vocabulary_and_take_a_new_table(fasta, tmp_path):
+    encode_file(fasta, old := tmp_path / "old.csv", Annotations({"p1": ["b", "a"], "secret": "c"}))
+    assert "secret" not in json.dumps(read_recipe(old))
+    with pytest.raises(ParameterError, match="--annotations"):
+        protlag.encode({"new": "MKLV"}, recipe=old)
+    found = protlag.encode({"new": "MKLV"}, recipe=old, annotations={"new": ["c", "unseen"]})
+    assert (found.columns, found.tolist()) == (read_features(old).columns, [[0, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"recipe_version": 2}, "newer protlag"),
+        ({"descriptors": [{"name": "this", "parameters": {}}]}, "no descriptor is called"),
+        ({"descriptors": [{"name": "aac", "parameters": {"x": 1}}]}, "no parameter 'x'"),
+        ({"descriptors": 7}, "damaged"),
+        ({"input": 7}, "damaged"),
+        ({"width": 51}, "number of columns"),
+        ({"options": {"short": "maybe"}}, "short must be"),
+    ],
+)
+def test_a_bad_recipe_is_refused(fasta, tmp_path, change, message):
+    encode_file(fasta, tmp_path / "out.csv")
+    (edited := tmp_path / "r.json").write_text(
+        json.dumps(read_recipe(tmp_path / "out.csv") | change)
+    )
+    with pytest.raises(protlag.ProtlagError, match=message):
+        protlag.encode(["MKLV"], recipe=edited)
+    assert "this" not in sys.modules
+
+
+@pytest.mark.parametrize("suffix", ["csv", "npy", "parquet", "libsvm"])
+def test_version_1_is_still_read_and_followed(tmp_path, suffix):
+    stored = read_features(path := output_path(VERSION_1, suffix, "features"))
+    assert (stored.ids, stored.labels.tolist()) == (["first", "=second"], ["1", "-1"])
+    assert stored["aac.A"].tolist() == [2 / 12, 0]
+    encode_file(VERSION_1 / "input.fasta", tmp_path / "again.npy", recipe=path, label="header")
+    again = read_features(tmp_path / "again.npy")
+    assert again.columns == stored.columns
+    np.testing.assert_allclose(again, stored, rtol=1e-12)

@@ -1,0 +1,115 @@
+import threading
+import time
+import tracemalloc
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.runs import assert_same, fasta_text, no_notices, some_proteins, write_fasta
+
+import protlag
+from protlag import AAC, InputError, Kmer, PseAAC, encode_batches, encode_file, read_features
+from protlag.pipeline import stream
+from protlag.pipeline.plan import Step
+from protlag.pipeline.tasks import map_ahead
+
+pytestmark = no_notices
+
+
+@pytest.fixture
+def fasta(tmp_path):
+    return write_fasta(tmp_path / "in.fasta")
+
+
+@given(st.integers(1, 20), st.integers(1, 8000))
+def test_threads_and_batching_change_nothing(fasta, tmp_path, monkeypatch, threads, budget):
+    monkeypatch.setattr(stream, "PIECE_BYTES", budget)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        summary = encode_file(fasta, tmp_path / "out.npy", threads=threads)
+    assert_same(read_features(tmp_path / "out.npy"), protlag.encode(some_proteins()))
+    assert sorted(str(warning.message)[:21] for warning in caught) == [
+        "6 records too short, ",
+        "8 records with unknow",
+    ]
+    assert summary[:7] == (40, sum(map(len, some_proteins().values())), 8, 6, 0, 40, 50)
+
+
+def test_batches_are_the_rows_in_order(fasta, monkeypatch):
+    monkeypatch.setattr(stream, "PIECE_BYTES", 8 * 50 * 16)
+    batches, whole = list(encode_batches(fasta)), protlag.encode(some_proteins())
+    assert [len(batch) for batch in batches] == [13, 13, 14]
+    assert [name for batch in batches for name in batch.ids] == whole.ids
+    np.testing.assert_array_equal(np.concatenate(batches), whole)
+
+
+def test_an_abandoned_stream_ends_its_threads(fasta, monkeypatch):
+    monkeypatch.setattr(stream, "PIECE_BYTES", 1)
+    before = set(threading.enumerate())
+    batches = encode_batches(fasta, threads=3)
+    next(batches)
+    started = set(threading.enumerate()) - before
+    batches.close()
+    for thread in started:
+        thread.join(10)
+    assert started
+    assert not any(thread.is_alive() for thread in started)
+
+
+def test_wide_rows_are_held_a_few_at_a_time(tmp_path):
+    fasta = write_fasta(tmp_path / "in.fasta", some_proteins(200))
+    tracemalloc.start()
+    rows = sum(map(len, encode_batches(fasta, Kmer(k=4), threads=2)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < rows * 160_000 * 8 / 4
+
+
+def test_one_worker_computes_one_thing_at_a_time():
+    running = []
+
+    def work(item):
+        running.append(item)
+        time.sleep(0.002)
+        seen = list(running)
+        running.remove(item)
+        return seen
+
+    assert list(map_ahead(work, range(9), 1)) == [[item] for item in range(9)]
+
+
+def test_the_first_fault_is_the_one_reported():
+    def items():
+        yield 0
+        raise KeyError
+
+    with pytest.raises(ZeroDivisionError):
+        list(map_ahead(lambda item: time.sleep(0.02) or 1 / item, items(), 4))
+
+
+def test_rejects_are_left_out_and_listed(tmp_path):
+    bad = {f"bad{n}": "MK?LV" for n in range(5)}
+    (fasta := tmp_path / "in.fasta").write_text(fasta_text(bad | some_proteins()))
+    summary = encode_file(fasta, tmp_path / "out.csv", on_error="skip")
+    assert (summary.rejected, [error.record for error in summary.rejects]) == (5, list(bad))
+    assert read_features(tmp_path / "out.csv").ids == list(some_proteins())
+
+
+def test_a_step_changes_the_records_and_is_recorded(fasta, tmp_path):
+    def twice(batch):
+        yield batch
+        yield replace(batch, names=[f"{name} again" for name in batch.ids])
+
+    encode_file(fasta, path := tmp_path / "out.csv", AAC(), step=Step({"name": "twice"}, twice))
+    assert read_features(path).ids[39:41] == ["p39", "p0 again"]
+    assert protlag.read_recipe(path)["step"] == {"name": "twice"}
+
+
+def test_the_wrong_kind_of_input_is_named(fasta, tmp_path):
+    with pytest.raises(InputError, match="these are sequences, but pssm-dt needs profiles"):
+        encode_file(fasta, tmp_path / "out.csv", "pssm-dt")
+    with pytest.raises(protlag.ParameterError, match="records in memory"):
+        encode_file(protlag.read_sequences(fasta), tmp_path / "out.csv", PseAAC())
