@@ -1,1 +1,5 @@
-"""Drop-in replacements for other tools."""
+"""Drop-in replacements for propy3, protlearn, protpy, pssmpro and iFeatureOmega."""
+
+from .patching import Patch, patch
+
+__all__ = ["Patch", "patch"]

@@ -1,1 +1,20 @@
-"""Each tool's conventions as descriptors."""
+"""Each tool's conventions as descriptors: `propy.paac(lag=10)` here is `-d propy.paac:lag=10`."""
+
+from .conventions.ifeature import ifeature, ifeatureomega
+from .conventions.possum import bioseq_blm, possum, pssmpro
+from .conventions.propy import propy
+from .conventions.protlearn import protlearn
+from .conventions.protpy import protpy
+from .conventions.protr import protr
+
+__all__ = [
+    "bioseq_blm",
+    "ifeature",
+    "ifeatureomega",
+    "possum",
+    "propy",
+    "protlearn",
+    "protpy",
+    "protr",
+    "pssmpro",
+]

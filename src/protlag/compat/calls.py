@@ -1,0 +1,74 @@
+"""Run a convention for a drop-in. One clean record takes a short cut, to save microseconds."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from ..batches import Sequences
+from ..descriptors import Descriptor
+from ..descriptors.options import Options
+from ..descriptors.run import collect, run
+from ..kernels import Floats, Job, default_backend, load_backend
+from ..notices import Notices
+from ..tables import PROTEIN, Scale, as_scales
+
+RESIDUES = PROTEIN.letters.encode()
+LONGEST_SHORT_CUT = 100_000
+ONE_RECORD = range(1)
+STRICT = Options(unknown="error", short="error")
+ANY_LETTER = Options(short="error")
+each_residue = itemgetter(*PROTEIN.letters)
+kernels = load_backend(default_backend())
+
+
+@lru_cache(maxsize=512, typed=True)
+def made(kind: Any, **parameters: Any) -> Any:
+    """The descriptor with these parameters, which keeps its tables between calls."""
+    return kind(**parameters)
+
+
+def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Floats:
+    """A row for each sequence. Unknown letters that `options` allow are part of the convention."""
+    notices = Notices()
+    values, _ = run([descriptor], collect(data, [descriptor], notices)[0], options, notices)
+    notices.counts = {kind: n for kind, n in notices.counts.items() if kind.name != "masked"}
+    notices.warn()
+    return values
+
+
+def row_of(descriptor: Descriptor, sequence: Any, options: Options = STRICT) -> Floats:
+    """The (1, width) values of one sequence."""
+    if type(sequence) is str and sequence.isascii() and len(sequence) < LONGEST_SHORT_CUT:
+        letters = sequence.encode()
+        if not letters.translate(None, RESIDUES):
+            offsets, flags = np.array((0, len(letters)), np.int64), np.zeros(1, np.uint8)
+            batch = Sequences(np.frombuffer(letters, np.uint8), offsets, ONE_RECORD)
+            values = np.empty((1, descriptor.width))
+            descriptor.compute(batch, values, Job(kernels, offsets, flags, math.nan, 1))
+            if not flags[0]:
+                return values
+    return rows_of(descriptor, [sequence], options)
+
+
+def as_scale(values: Mapping[str, float], name: str = "scale") -> Any:
+    """A dict of 20 values, in a form that can be a cache's key."""
+    try:
+        return Scale(name, each_residue(values))
+    except (KeyError, TypeError, IndexError):
+        return as_scales({name: values})[0]
+
+
+def frozen_scales(properties: Any) -> Any:
+    """A list of names or dicts, or one name, in a form that can be a cache's key."""
+    if not isinstance(properties, list | tuple):
+        return as_scales(properties)
+    return tuple(
+        [
+            item if isinstance(item, str) else as_scale(item, f"scale{number}")
+            for number, item in enumerate(properties, 1)
+        ]
+    )

@@ -1,0 +1,76 @@
+"""iFeature (commit 1442083) and its successor, iFeatureOmegaCLI 1.0.2."""
+
+from ...tables import read_rows
+from ..families import correlation, ctd, pseudo, words
+from ..families.base import Q_BEFORE_E, Tool
+
+RENAMED = {
+    "hydrophobicity": "hydrophobicity_PRAM900101",
+    "volume": "normwaalsvolume",
+    "secondary_structure": "secondarystruct",
+    "solvent_accessibility": "solventaccess",
+}
+PARTITIONS = {RENAMED.get(name, name): name for name in read_rows("ctd_groups")}
+CTD_COLUMNS = {
+    "C": ["{name}.G1", "{name}.G2", "{name}.G3"],
+    "T": ["{name}.Tr1221", "{name}.Tr1331", "{name}.Tr2332"],
+    "D": ctd.each_point("{name}.{group}.residue{point}"),
+}
+TRIADS = {"letter": "g{}", "separator": "."}
+OMEGA_SCALES = (
+    *("ANDN920101", "ARGP820101", "ARGP820102", "ARGP820103"),
+    *("BEGF750101", "BEGF750102", "BEGF750103", "BHAR880101"),
+)
+# The names that both tools give to the descriptors
+TYPES = {
+    **{name: name.lower() for name in ("AAC", "DPC", "TPC", "CKSAAP", "DDE", "PAAC", "APAAC")},
+    **{"SOCNumber": "socn", "QSOrder": "qso", "NMBroto": "moreau-broto"},
+    **{name: name.lower() for name in ("Moran", "Geary", "CTDC", "CTDT", "CTDD")},
+    **{"CTriad": "conjoint-triad", "KSCTriad": "ksctriad"},
+}
+
+ifeature = Tool(
+    "ifeature",
+    "iFeature",
+    deletes_unknown=True,
+    partitions=PARTITIONS,
+    column_templates=CTD_COLUMNS,
+)
+ifeatureomega = Tool(
+    "ifeatureomega",
+    "iFeatureOmega",
+    deletes_unknown=True,
+    partitions=PARTITIONS,
+    column_templates=CTD_COLUMNS,
+    lag=3,
+)
+
+for size, name in enumerate(("aac", "dpc", "tpc"), 1):
+    ifeature.define(name, words.OrderedWords, size=size, zeros_from=0)
+    ifeatureomega.define(name, words.CountableWords, size=size, zeros_from=0)
+ifeature.define("cksaap", words.OrderedPairs, template="{word}.gap{gap}", deletes_unknown=False)
+ifeatureomega.define("cksaap", words.CountablePairs, template="{word}.gap{gap}", gap=3)
+
+for tool, gap, qso_weight in ((ifeature, 0, 0.1), (ifeatureomega, 3, 0.05)):
+    scales = {"properties": OMEGA_SCALES} if tool is ifeatureomega else {}
+    tool.define("dde", words.Deviations)
+    tool.define("conjoint-triad", words.Triads, **TRIADS)
+    tool.define("ksctriad", words.SpacedTriads, template="{word}.gap{gap}", gap=gap, **TRIADS)
+    tool.define("paac", pseudo.PAAC, order=Q_BEFORE_E)
+    tool.define("apaac", pseudo.APAAC, order=Q_BEFORE_E)
+    tool.define(
+        "socn", pseudo.SOCN, averaged=True, matrix_names=("Schneider", "gGrantham", "Distance")
+    )
+    tool.define("qso", pseudo.QSO, order=Q_BEFORE_E, residues_first=True, weight=qso_weight)
+    tool.define("moreau-broto", correlation.MoreauBroto, **scales)
+    tool.define("moran", correlation.Moran, **scales)
+    tool.define("geary", correlation.Geary, **scales)
+    for part in "CTD":
+        tool.define(f"ctd{part.lower()}", ctd.CTD, parts=part)
+
+CROSSED = "{}_{}_lag.{}"
+ifeatureomega.define("ac", correlation.Covariance, properties=OMEGA_SCALES)
+ifeatureomega.define(
+    "cc", correlation.Covariance, properties=OMEGA_SCALES, template="", cross_template=CROSSED
+)
+ifeatureomega.define("acc", correlation.Covariance, properties=OMEGA_SCALES, cross_template=CROSSED)

@@ -1,0 +1,243 @@
+"""Pseudo amino acid composition, coupling numbers and quasi-sequence-order."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...batches import Sequences
+from ...descriptors.channels import each_with_itself, lag_outermost
+from ...descriptors.labels import Labels, lags
+from ...descriptors.parameters import not_negative, whole
+from ...kernels import UNDEFINED, Floats, Job, Scales, Statistic
+from ...kernels._decimals import round_exactly
+from ...tables import (
+    PROTEIN,
+    Matrix,
+    as_matrix,
+    as_scales,
+    kernel_scales,
+    matrix_values,
+    scale_name,
+)
+from .base import SequenceConvention
+
+MATRICES = ("schneider-wrede", "grantham")
+
+
+def scale_values(scales: Scales) -> Floats:
+    return (scales.levels - scales.terms[:, :1]) * scales.terms[:, 1:2]
+
+
+class Weighted(SequenceConvention):
+    """The residues, then weighted lag terms, all over one denominator."""
+
+    lag: int = 30
+    weight: float = 0.05
+
+    checks = {"lag": whole(0), "weight": not_negative}
+    # With None the residues are counts, and nothing is rounded. Else they are shares of this total.
+    total: ClassVar[int | None] = None
+    numpy_rounds_residues: ClassVar[bool] = False  # numpy scales first, so its ties differ
+    decimals: ClassVar[int] = 3
+    term_factor: ClassVar[int] = 1
+
+    def count_residues(self, batch: Sequences, out: Floats, job: Job) -> None:
+        job.kernels.word_counts(job, batch.letters, self.coding, (0,), out, bool(self.total))
+        if self.total:
+            if self.total != 1:
+                out *= self.total
+            round_exactly(out, 3)
+
+    def weigh(self, rows: Floats, job: Job) -> None:
+        """Finish rows of 20 residues and their lag terms. A negative denominator is used as is."""
+        terms = rows[:, 20:]
+        if self.lag:
+            sums = np.add.accumulate(terms, 1)[:, -1:]  # from left to right, for the last digit
+            denominators = sums * self.weight + 1.0
+            if np.count_nonzero(denominators) < len(rows):
+                job.flags[denominators[:, 0] == 0] |= UNDEFINED
+                denominators[denominators == 0] = np.nan
+            terms *= self.weight
+            rows /= denominators
+        if self.total:
+            if self.term_factor != 1:
+                terms *= self.term_factor
+            if self.numpy_rounds_residues:
+                residues = rows[:, :20]
+                residues[:] = np.rint(residues * 10.0**self.decimals) / 10.0**self.decimals
+            round_exactly(rows, self.decimals)
+
+
+class PAAC(Weighted):
+    """Pseudo amino acid composition, type 1."""
+
+    properties: Any = ("hydrophobicity", "hydrophilicity", "mass")
+
+    checks = {"properties": lambda _, given: as_scales(given)}
+    # For the residues and for the terms, which may use {0} the lag and {1} the property.
+    # A single template numbers all the columns.
+    templates: ClassVar[tuple[str, ...]] = ("Xc1.{}", "Xc2.lambda{0}")
+    property_names: ClassVar[Mapping[str, str]] = {}
+    statistic: ClassVar[Statistic] = Statistic.SQUARED_DIFFERENCE
+
+    @property
+    def cost(self) -> int:
+        return 20 + self.lag * len(self.properties)
+
+    @cached_property
+    def series(self) -> list[str]:
+        """What each term at one lag stands for."""
+        if self.statistic != Statistic.PRODUCT:
+            return ["all"]
+        return [self.property_names.get(name, name) for name in map(scale_name, self.properties)]
+
+    def labels(self) -> Labels:
+        if len(self.templates) == 1:
+            return Labels(self.templates[0], lags(20 + self.lag * len(self.series)))
+        terms = Labels(self.templates[1], lags(self.lag), self.series)
+        return Labels(self.templates[0], self.order) + terms
+
+    @cached_property
+    def scales(self) -> Scales:
+        return kernel_scales(self.properties)
+
+    @cached_property
+    def pair_terms(self) -> Floats:
+        """For each series, the rounded term of each pair of residues."""
+        values = scale_values(self.scales)
+        if self.statistic == Statistic.PRODUCT:
+            tables = values[:, :, None] * values[:, None]
+        else:
+            tables = ((values[:, :, None] - values[:, None]) ** 2).mean(axis=0, keepdims=True)
+        round_exactly(tables.reshape(-1, 20), 3)
+        return tables
+
+    def correlate(self, batch: Sequences, out: Floats, job: Job) -> None:
+        letters, coding, count = batch.letters, PROTEIN.coding(), len(self.series)
+        if not self.total:
+            channels, terms = each_with_itself(len(self.properties)), lag_outermost(out, count)
+            job.kernels.scale_products(
+                job, letters, coding, self.scales, channels, self.statistic, terms
+            )
+            return
+        means = np.empty((len(out), self.lag))
+        for index in range(count):
+            job.kernels.lagged_lookups(job, letters, coding, self.pair_terms[index], means)
+            out[:, index::count] = means
+        round_exactly(out, 3)
+
+    def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
+        self.count_residues(batch, out[:, :20], job)
+        self.correlate(batch, out[:, 20:], job)
+        self.weigh(out, job)
+
+
+class APAAC(PAAC):
+    """Pseudo amino acid composition, type 2 (amphiphilic)."""
+
+    properties: Any = ("hydrophobicity", "hydrophilicity")
+
+    templates = ("Pc1.{}", "Pc2.{1}.{0}")
+    property_names = {"hydrophobicity": "Hydrophobicity", "hydrophilicity": "Hydrophilicity"}
+    statistic = Statistic.PRODUCT
+
+
+class SOCN(SequenceConvention):
+    """Sequence-order-coupling numbers."""
+
+    lag: int = 30
+    matrix: Any = None  # Schneider-Wrede, then Grantham
+
+    checks = {
+        "lag": whole(1),
+        "matrix": lambda _, given: None if given is None else as_matrix(given),
+    }
+    template: ClassVar[str] = "{}.lag{}"
+    matrix_names: ClassVar[tuple[str, str, str]] = ("Schneider", "Grantham", "Distance")
+    grantham: ClassVar[Matrix] = "grantham"
+    averaged: ClassVar[bool] = False
+    rounded: ClassVar[bool] = False
+
+    @cached_property
+    def squares(self) -> dict[str, Floats]:
+        """The squared distances, by the name that each matrix has in the columns."""
+        known: dict[Matrix, tuple[str, Matrix]] = {
+            MATRICES[0]: (self.matrix_names[0], MATRICES[0]),
+            MATRICES[1]: (self.matrix_names[1], self.grantham),
+        }
+        chosen = MATRICES if self.matrix is None else (self.matrix,)
+        named = (known.get(matrix, (self.matrix_names[2], matrix)) for matrix in chosen)
+        return {name: matrix_values(matrix, 2) for name, matrix in named}
+
+    def labels(self) -> Labels | Collection[str]:
+        return Labels(self.template, self.squares, lags(self.lag))
+
+    def couple(self, batch: Sequences, squares: Floats, out: Floats, job: Job) -> None:
+        job.kernels.lagged_lookups(
+            job, batch.letters, PROTEIN.coding(), squares, out, self.averaged
+        )
+        if self.rounded:
+            round_exactly(out, 3)
+
+    def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
+        for index, squares in enumerate(self.squares.values()):
+            self.couple(batch, squares, out[:, index * self.lag : (index + 1) * self.lag], job)
+
+
+class QSO(Weighted, SOCN):
+    """Quasi-sequence-order descriptor."""
+
+    weight: float = 0.1
+
+    # For the residues and for the terms; {0} is the matrix. A single one numbers the columns.
+    templates: ClassVar[tuple[str, ...]] = ("{}.Xr.{}", "{}.Xd.{}")
+    residues_first: ClassVar[bool] = False  # those of both matrices, before any terms
+    decimals = 6
+
+    def labels(self) -> list[str]:
+        if len(self.templates) == 1:
+            return list(Labels(self.templates[0], self.squares, lags(20 + self.lag)))
+        residues, terms = self.templates
+        groups = [list(self.squares)] if self.residues_first else [[name] for name in self.squares]
+        blocks = (
+            Labels(residues, g, self.order) + Labels(terms, g, lags(self.lag)) for g in groups
+        )
+        return [label for block in blocks for label in block]
+
+    def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
+        count = len(self.squares)
+        rows = np.empty((len(out), count, 20 + self.lag))
+        self.count_residues(batch, rows[:, 0, :20], job)
+        for index, squares in enumerate(self.squares.values()):
+            if index:
+                rows[:, index, :20] = rows[:, 0, :20]
+            self.couple(batch, squares, rows[:, index, 20:], job)
+        self.weigh(rows.reshape(-1, 20 + self.lag), job)  # squares keep the denominators above 0
+        if self.residues_first:
+            out[:, : 20 * count] = rows[:, :, :20].reshape(len(out), -1)
+            out[:, 20 * count :] = rows[:, :, 20:].reshape(len(out), -1)
+        else:
+            out[:] = rows.reshape(out.shape)
+
+
+class LastFactors(SequenceConvention):
+    """The correlation factors at the last lag of a pseudo composition, before they are weighted."""
+
+    whole: PAAC
+
+    def validate(self) -> None:
+        SOCN.checks["lag"]("the lag", self.whole.lag)
+
+    @property
+    def reach(self) -> int:
+        return self.whole.reach
+
+    def labels(self) -> list[str]:
+        return self.whole.series
+
+    def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
+        terms = np.empty((len(out), self.whole.width - 20))
+        self.whole.correlate(batch, terms, job)
+        out[:] = terms[:, -self.width :]

@@ -1,0 +1,55 @@
+"""Write the tools' files, with numbers spelt as Python spells them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ..errors import ParameterError
+from ..io.options import Location
+from ..io.output.cells import to_cells
+from ..io.output.staging import Staging
+from ..kernels import Floats
+
+
+@contextmanager
+def whole_file(path: Location, inputs: Iterable[Location] = ()) -> Iterator[BinaryIO]:
+    """A file that appears only if the block ends well, and never in place of an input."""
+    if os.path.isfile(path) and any(
+        os.path.exists(p) and os.path.samefile(p, path) for p in inputs
+    ):
+        raise ParameterError(f"{path} is an input, so it cannot be the output")
+    staging = Staging(Path(path))
+    try:
+        try:
+            file = staging.open()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        yield file
+        staging.commit()
+    except BaseException:
+        staging.discard()
+        raise
+
+
+def number_lines(values: Floats, separator: str = ",") -> Iterator[bytes]:
+    """Each row as `separator.join(map(repr, row))`."""
+    from orjson import OPT_SERIALIZE_NUMPY, dumps
+
+    # orjson's digits are Python's, but it writes exponents and NaN in its own way.
+    sizes = np.abs(values)
+    odd = ~((sizes >= 1e-4) & (sizes < 1e16)) & (values != 0)
+    for index, row in enumerate(np.where(odd, np.nan, values)):
+        line = dumps(np.ascontiguousarray(row), None, OPT_SERIALIZE_NUMPY)[1:-1]
+        if b"n" in line:
+            line = line.replace(b"null", b"%r") % tuple(values[index, odd[index]].tolist())
+        yield line if separator == "," else line.replace(b",", separator.encode())
+
+
+def write_rows(file: BinaryIO, ids: list[str], values: Floats, separator: str = ",") -> None:
+    template = b"%b" + separator.encode() + b"%b\n"
+    rows = zip(to_cells(ids, separator), number_lines(values, separator), strict=True)
+    file.write(b"".join(map(template.__mod__, rows)))

@@ -1,0 +1,55 @@
+"""Autocorrelations, always at 30 lags.
+
+With K for NormalizedMoreauBroto, Moran or Geary, the functions are CalculateKAutoTotal,
+CalculateEachKAuto, CalculateKAuto and one for each property, such as CalculateMoranAutoSteric.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...tables import CLASSIC_SCALES
+from ..calls import as_scale, made
+from ..conventions.propy import SCALE_NAMES, propy
+from . import AALetter as AALetter
+from ._shared import NormalizeEachAAP, Values, add_function, as_dict, scale_dict
+
+__all__ = ["CalculateAutoTotal", "NormalizeEachAAP"]
+
+_KINDS = {"NormalizedMoreauBroto": propy.moreau_broto, "Moran": propy.moran, "Geary": propy.geary}
+_AAPropertyName, _AAProperty = SCALE_NAMES, tuple(map(scale_dict, CLASSIC_SCALES))
+globals().update(zip(_AAPropertyName, _AAProperty, strict=True))
+
+
+def CalculateAutoTotal(ProteinSequence: str) -> Values:
+    values = {}
+    for kind in _KINDS.values():
+        values.update(as_dict(made(kind), ProteinSequence))
+    return values
+
+
+def _fixed(kind: Any, properties: tuple[str, ...]) -> Callable[[str], Values]:
+    def function(ProteinSequence: str) -> Values:
+        return as_dict(made(kind, properties=properties), ProteinSequence)
+
+    return function
+
+
+def _add_functions(name: str, kind: Any) -> None:
+    def each(ProteinSequence: str, AAP: Values, AAPName: str) -> Values:
+        return as_dict(made(kind, properties=as_scale(AAP, AAPName)), ProteinSequence)
+
+    def several(
+        ProteinSequence: str, AAProperty: Sequence[Values], AAPropertyName: Sequence[str]
+    ) -> dict[str, Values]:
+        named = zip(AAPropertyName, AAProperty, strict=True)
+        return {name: each(ProteinSequence, values, name) for name, values in named}
+
+    add_function(globals(), f"CalculateEach{name}Auto", each)
+    add_function(globals(), f"Calculate{name}Auto", several)
+    add_function(globals(), f"Calculate{name}AutoTotal", _fixed(kind, CLASSIC_SCALES))
+    for label, scale in zip(SCALE_NAMES, CLASSIC_SCALES, strict=True):
+        add_function(globals(), f"Calculate{name}Auto{label[1:]}", _fixed(kind, (scale,)))
+
+
+for _name, _kind in _KINDS.items():
+    _add_functions(_name, _kind)

@@ -1,0 +1,132 @@
+"""All the descriptors of one protein, as methods."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...errors import ParameterError
+from . import CTD, AAComposition, AALetter, Autocorrelation, PseudoAAC
+from . import QuasiSequenceOrder as Order
+from ._shared import Values, required
+
+__all__ = ["GetProDes"]
+PATCHED = ()  # propy3's own class calls the functions of the other modules
+
+_correlations: Any = Autocorrelation  # whose functions are made in a loop
+
+
+class GetProDes:
+    """One protein. Each method returns a dict from column names to values."""
+
+    AALetter = AALetter
+    Version = 1.0
+
+    def __init__(self, ProteinSequence: str = "") -> None:
+        self.ProteinSequence = ProteinSequence
+
+    def GetAAComp(self) -> Values:
+        return AAComposition.CalculateAAComposition(self.ProteinSequence)
+
+    def GetDPComp(self) -> Values:
+        return AAComposition.CalculateDipeptideComposition(self.ProteinSequence)
+
+    def GetTPComp(self) -> dict[str, int]:
+        return AAComposition.GetSpectrumDict(self.ProteinSequence)
+
+    def GetMoreauBrotoAuto(self) -> Values:
+        return _correlations.CalculateNormalizedMoreauBrotoAutoTotal(self.ProteinSequence)
+
+    def GetMoranAuto(self) -> Values:
+        return _correlations.CalculateMoranAutoTotal(self.ProteinSequence)
+
+    def GetGearyAuto(self) -> Values:
+        return _correlations.CalculateGearyAutoTotal(self.ProteinSequence)
+
+    def GetMoreauBrotoAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
+        each = _correlations.CalculateEachNormalizedMoreauBrotoAuto
+        return each(self.ProteinSequence, required(AAP, "AAP"), AAPName)
+
+    def GetMoranAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
+        each = _correlations.CalculateEachMoranAuto
+        return each(self.ProteinSequence, required(AAP, "AAP"), AAPName)
+
+    def GetGearyAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
+        each = _correlations.CalculateEachGearyAuto
+        return each(self.ProteinSequence, required(AAP, "AAP"), AAPName)
+
+    def GetCTD(self) -> Values:
+        return CTD.CalculateCTD(self.ProteinSequence)
+
+    def GetPAAC(self, lamda: int = 10, weight: float = 0.05) -> Values:
+        return PseudoAAC._GetPseudoAAC(self.ProteinSequence, lamda, weight)
+
+    def GetPAACp(
+        self, lamda: int = 10, weight: float = 0.05, AAP: Sequence[Values] | None = None
+    ) -> Values:
+        return PseudoAAC.GetPseudoAAC(self.ProteinSequence, lamda, weight, AAP)
+
+    def GetAPAAC(self, lamda: int = 10, weight: float = 0.5) -> Values:
+        return PseudoAAC.GetAPseudoAAC(self.ProteinSequence, lamda, weight)
+
+    def GetSOCN(self, maxlag: int = 45) -> Values:
+        return Order.GetSequenceOrderCouplingNumberTotal(self.ProteinSequence, maxlag)
+
+    def GetSOCNp(self, maxlag: int = 45, distancematrix: Values | None = None) -> Values:
+        return Order.GetSequenceOrderCouplingNumberp(self.ProteinSequence, maxlag, distancematrix)
+
+    def GetQSO(self, maxlag: int = 30, weight: float = 0.1) -> Values:
+        return Order.GetQuasiSequenceOrder(self.ProteinSequence, maxlag, weight)
+
+    def GetQSOp(
+        self, maxlag: int = 30, weight: float = 0.1, distancematrix: Values | None = None
+    ) -> Values:
+        return Order.GetQuasiSequenceOrderp(self.ProteinSequence, maxlag, weight, distancematrix)
+
+    def GetALL(
+        self,
+        paac_lamda: int = 10,
+        paac_weight: float = 0.05,
+        apaac_lamda: int = 10,
+        apaac_weight: float = 0.5,
+        socn_maxlag: int = 45,
+        qso_maxlag: int = 30,
+        qso_weight: float = 0.1,
+    ) -> Values:
+        return {
+            **self.GetAAComp(),
+            **self.GetDPComp(),
+            **Autocorrelation.CalculateAutoTotal(self.ProteinSequence),
+            **self.GetCTD(),
+            **self.GetPAAC(paac_lamda, paac_weight),
+            **self.GetAPAAC(apaac_lamda, apaac_weight),
+            **self.GetSOCN(socn_maxlag),
+            **self.GetQSO(qso_maxlag, qso_weight),
+        }
+
+    def GetSubSeq(self, ToAA: str = "S", window: int = 3) -> list[str]:
+        """Each whole stretch of 2 window + 1 residues that has `ToAA` in the middle."""
+        sequence = self.ProteinSequence
+        if ToAA not in AALetter:
+            raise ParameterError(f"ToAA must be a residue, not {ToAA!r}")
+        middles = range(window, len(sequence) - window)
+        return [sequence[i - window : i + window + 1] for i in middles if sequence[i] == ToAA]
+
+    def GetAAindex1(self, name: str, path: str = ".") -> Values:
+        """A scale from the `aaindex` package."""
+        values = _entry(name, path, "aaindex1")["values"]
+        return {letter: values[letter] for letter in AALetter}
+
+    def GetAAindex23(self, name: str, path: str = ".") -> Values:
+        """A matrix from the `aaindex` package, keyed by pairs of letters."""
+        rows = _entry(name, path, "aaindex2", "aaindex3")["matrix"]
+        return {a + b: rows[a][b] for a in AALetter for b in AALetter}
+
+
+def _entry(name: str, path: str | None, *sections: str) -> Any:
+    import aaindex  # slow to import
+
+    if path not in (".", None):
+        raise ParameterError("entries come from the aaindex package, not from files: omit path")
+    for section in sections:
+        if name in getattr(aaindex, section).record_codes():
+            return getattr(aaindex, section)[name]
+    raise ParameterError(f"{' or '.join(sections)} has no entry {name!r}")

@@ -1,0 +1,129 @@
+"""Coupling numbers and quasi-sequence-order. A suffix of 1 gives the residues, and 2 the terms."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from ...tables import PROTEIN, Matrix, as_matrix, matrix_values
+from ..calls import ANY_LETTER, made
+from ..conventions.propy import propy
+from . import AALetter as AALetter
+from ._shared import Values, add_function, as_dict, required, values_of
+
+__all__ = [
+    "GetAAComposition",
+    "GetQuasiSequenceOrder",
+    "GetSequenceOrderCouplingNumber",
+    "GetSequenceOrderCouplingNumberGrant",
+    "GetSequenceOrderCouplingNumberSW",
+    "GetSequenceOrderCouplingNumberTotal",
+    "GetSequenceOrderCouplingNumberp",
+]
+
+_PAIRS = list(map("".join, product(PROTEIN.letters, repeat=2)))
+_Distance1, _Distance2 = (
+    dict(zip(_PAIRS, matrix_values(name).ravel().tolist(), strict=True))
+    for name in ("schneider-wrede", "grantham")
+)
+_FRACTIONS = propy.aac_fractions()
+_RESIDUES, _TERMS, _ALL = slice(20), slice(20, None), slice(None)
+_recent: list[tuple[Values, Matrix]] = []
+
+
+def _with_matrix(kind: Any, matrix: Any, **parameters: Any) -> Any:
+    return made(kind, matrix=_frozen(required(matrix, "distancematrix")), **parameters)
+
+
+class _Rows(tuple[tuple[float, ...], ...]):
+    """A matrix that hashes at once."""
+
+    def __hash__(self) -> int:
+        return hash(self[0])
+
+
+def _frozen(matrix: Any) -> Matrix:
+    """Checking 400 distances takes longer than using them, so the last few are remembered."""
+    if not isinstance(matrix, dict):
+        return as_matrix(matrix)
+    for distances, rows in _recent:
+        if distances == matrix:
+            return rows
+    rows = _Rows(as_matrix(matrix))  # type: ignore[arg-type]
+    _recent[:] = [(dict(matrix), rows), *_recent[:3]]
+    return rows
+
+
+@lru_cache(maxsize=64)
+def _keys(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}{number}" for number in range(1, count + 1)]
+
+
+def _numbered(prefix: str, descriptor: Any, sequence: str, part: slice = _ALL) -> Values:
+    keys, values = _keys(prefix, descriptor.width), values_of(descriptor, sequence).tolist()
+    return dict(zip(keys[part], values[part], strict=True))
+
+
+def _couplings(prefix: str, sequence: str, lag: int, matrix: Any) -> Values:
+    return _numbered(prefix, _with_matrix(propy.socn, matrix, lag=lag), sequence)
+
+
+def GetAAComposition(ProteinSequence: str) -> Values:
+    return as_dict(_FRACTIONS, ProteinSequence, ANY_LETTER)
+
+
+def GetSequenceOrderCouplingNumber(
+    ProteinSequence: str, d: int = 1, distancematrix: Values = _Distance1
+) -> float:
+    return values_of(_with_matrix(propy.socn, distancematrix, lag=d), ProteinSequence).item(-1)
+
+
+def GetSequenceOrderCouplingNumberp(
+    ProteinSequence: str, maxlag: int = 30, distancematrix: Values | None = None
+) -> Values:
+    return _couplings("tau", ProteinSequence, maxlag, distancematrix)
+
+
+def GetSequenceOrderCouplingNumberSW(
+    ProteinSequence: str, maxlag: int = 30, distancematrix: Values = _Distance1
+) -> Values:
+    return _couplings("tausw", ProteinSequence, maxlag, distancematrix)
+
+
+def GetSequenceOrderCouplingNumberGrant(
+    ProteinSequence: str, maxlag: int = 30, distancematrix: Values = _Distance2
+) -> Values:
+    return _couplings("taugrant", ProteinSequence, maxlag, distancematrix)
+
+
+def GetSequenceOrderCouplingNumberTotal(ProteinSequence: str, maxlag: int = 30) -> Values:
+    return as_dict(made(propy.socn, lag=maxlag), ProteinSequence)
+
+
+def GetQuasiSequenceOrder(ProteinSequence: str, maxlag: int = 30, weight: float = 0.1) -> Values:
+    return as_dict(made(propy.qso, lag=maxlag, weight=weight), ProteinSequence)
+
+
+def _one_matrix(prefix: str, part: slice, usual: Values | None) -> Callable[..., Values]:
+    def function(
+        ProteinSequence: str,
+        maxlag: int = 30,
+        weight: float = 0.1,
+        distancematrix: Values | None = usual,
+    ) -> Values:
+        descriptor = _with_matrix(propy.qso, distancematrix, lag=maxlag, weight=weight)
+        return _numbered(prefix, descriptor, ProteinSequence, part)
+
+    return function
+
+
+GetQuasiSequenceOrderp = _one_matrix("QSO", _ALL, None)
+add_function(globals(), "GetQuasiSequenceOrderp", GetQuasiSequenceOrderp)
+for _digit, _part in (("1", _RESIDUES), ("2", _TERMS)):
+    for _suffix, _prefix, _usual in (
+        ("", "QSO", None),
+        ("SW", "QSOSW", _Distance1),
+        ("Grant", "QSOgrant", _Distance2),
+    ):
+        _name = f"GetQuasiSequenceOrder{_digit}{_suffix}"
+        add_function(globals(), _name, _one_matrix(_prefix, _part, _usual))

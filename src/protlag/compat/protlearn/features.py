@@ -1,0 +1,196 @@
+"""Drop-in for `protlearn.features`.
+
+`X` is a sequence, a list of sequences or the path of a FASTA file. `start` and `end` cut each
+sequence, counting from 1 and including both. `remove_zero_cols` looks at the whole batch.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...batches import as_sequences
+from ...descriptors.options import Options
+from ...descriptors.parameters import one_of, whole
+from ...io import read_sequences
+from ...kernels import Floats
+from ...limits import MAX_RECORD_LENGTH
+from ...tables import CLASSIC_SCALES
+from ..calls import STRICT, frozen_scales, made, row_of, rows_of
+from ..conventions.protlearn import protlearn
+
+__all__ = [
+    "aac",
+    "apaac",
+    "cksaap",
+    "ctd",
+    "ctdc",
+    "ctdd",
+    "ctdt",
+    "geary",
+    "moran",
+    "moreau_broto",
+    "ngram",
+    "paac",
+    "qso",
+    "socn",
+]
+
+Named = tuple[NDArray[Any], list[str]]
+
+_CLASSIC = list(CLASSIC_SCALES)
+_method, _size = one_of("relative", "absolute"), one_of(2, 3)
+_SHORT_IS_NAN = Options(unknown="error")
+
+
+def _read(X: Any) -> Any:
+    return read_sequences(X) if isinstance(X, PathLike) or (type(X) is str and "." in X) else X
+
+
+def _values(
+    descriptor: Any, X: Any, start: int, end: int | None, options: Options = STRICT
+) -> Floats:
+    X = _read(X)
+    if start != 1 or end is not None:
+        start, batch = whole(1, MAX_RECORD_LENGTH)("start", start), as_sequences(X)
+        X = as_sequences([sequence[start - 1 : end] for sequence in batch])
+        X.names, X.path, X.kind = batch.names, batch.path, batch.kind
+    if type(X) is list and len(X) == 1:
+        return row_of(descriptor, X[0], options)
+    return (row_of if type(X) is str else rows_of)(descriptor, X, options)
+
+
+def _named(
+    descriptor: Any, X: Any, start: int, end: int | None, remove_zero_cols: bool = False
+) -> Named:
+    return _trimmed(_values(descriptor, X, start, end), descriptor.keys, remove_zero_cols)
+
+
+def _trimmed(values: NDArray[Any], names: list[str], remove_zero_cols: bool) -> Named:
+    if not remove_zero_cols:
+        return values, list(names)
+    kept = np.flatnonzero(values.any(axis=0))
+    return values.take(kept, axis=1), [names[column] for column in kept.tolist()]
+
+
+def aac(
+    X: Any,
+    *,
+    method: str = "relative",
+    remove_zero_cols: bool = False,
+    start: int = 1,
+    end: int | None = None,
+) -> tuple[Floats, str]:
+    """Amino acid composition. Shares are of the length before `start` and `end` cut it."""
+    relative = _method("method", method) == "relative"
+    if relative and (start != 1 or end is not None):
+        X = as_sequences(_read(X))
+        counts, names = aac(
+            X, method="absolute", remove_zero_cols=remove_zero_cols, start=start, end=end
+        )
+        return counts / np.maximum(X.lengths, 1)[:, None], names
+    values, letters = _named(
+        made(protlearn.aac, relative=relative), X, start, end, remove_zero_cols
+    )
+    return values, "".join(letters)
+
+
+def ngram(
+    X: Any, *, n: int = 2, method: str = "relative", start: int = 1, end: int | None = None
+) -> Named:
+    """Dipeptide or tripeptide composition."""
+    kind = protlearn.dpc if _size("n", n) == 2 else protlearn.tpc
+    descriptor = made(kind, relative=_method("method", method) == "relative")
+    return _values(descriptor, X, start, end, _SHORT_IS_NAN), list(descriptor.keys)
+
+
+def cksaap(
+    X: Any, *, k: int = 1, remove_zero_cols: bool = False, start: int = 1, end: int | None = None
+) -> Named:
+    """Counts of the pairs with `k` residues between them."""
+    counts, names = _named(made(protlearn.cksaap, gap=k), X, start, end, remove_zero_cols)
+    return counts.astype(np.int64), names
+
+
+def paac(
+    X: Any,
+    *,
+    lambda_: int = 30,
+    w: float = 0.05,
+    remove_zero_cols: bool = False,
+    start: int = 1,
+    end: int | None = None,
+) -> Named:
+    """Pseudo amino acid composition."""
+    return _named(made(protlearn.paac, lag=lambda_, weight=w), X, start, end, remove_zero_cols)
+
+
+def apaac(
+    X: Any,
+    *,
+    lambda_: int = 30,
+    w: float = 0.05,
+    remove_zero_cols: bool = False,
+    start: int = 1,
+    end: int | None = None,
+) -> Named:
+    """Amphiphilic pseudo amino acid composition."""
+    return _named(made(protlearn.apaac, lag=lambda_, weight=w), X, start, end, remove_zero_cols)
+
+
+def socn(X: Any, *, d: int = 30, start: int = 1, end: int | None = None) -> tuple[Floats, Floats]:
+    """Coupling numbers by Schneider-Wrede's distances, and by Grantham's."""
+    values = _values(made(protlearn.socn, lag=d), X, start, end)
+    return values[:, :d].copy(), values[:, d:].copy()
+
+
+def qso(
+    X: Any,
+    *,
+    d: int = 30,
+    w: float = 0.1,
+    remove_zero_cols: bool = False,
+    start: int = 1,
+    end: int | None = None,
+) -> tuple[Floats, Floats, list[str]]:
+    """Quasi-sequence-order by Schneider-Wrede's distances, by Grantham's, and the names of both."""
+    values = _values(made(protlearn.qso, lag=d, weight=w), X, start, end)
+    first, names = _trimmed(values[:, : 20 + d].copy(), _order_names(d), remove_zero_cols)
+    return first, _trimmed(values[:, 20 + d :].copy(), _order_names(d), remove_zero_cols)[0], names
+
+
+@lru_cache(maxsize=16)
+def _order_names(lag: int) -> list[str]:
+    return [key.partition(".")[2] for key in protlearn.qso(lag=lag).keys[: 20 + lag]]
+
+
+def _at_one_lag(name: str, kind: Any) -> Callable[..., Floats]:
+    def function(
+        X: Any, *, d: int = 1, properties: Any = _CLASSIC, start: int = 1, end: int | None = None
+    ) -> Floats:
+        """An autocorrelation of each property, at lag `d`."""
+        return _values(made(kind, lag=d, properties=frozen_scales(properties)), X, start, end)
+
+    function.__name__ = function.__qualname__ = name
+    return function
+
+
+def _of_classes(name: str, kind: Any) -> Callable[..., Named]:
+    def function(X: Any, *, start: int = 1, end: int | None = None) -> Named:
+        """Conjoint triad counts (ctd), or composition, transition or distribution (ctdc ...)."""
+        return _named(made(kind), X, start, end)
+
+    function.__name__ = function.__qualname__ = name
+    return function
+
+
+moreau_broto = _at_one_lag("moreau_broto", protlearn.moreau_broto)
+moran = _at_one_lag("moran", protlearn.moran)
+geary = _at_one_lag("geary", protlearn.geary)
+ctd = _of_classes("ctd", protlearn.conjoint_triad)
+ctdc = _of_classes("ctdc", protlearn.ctdc)
+ctdt = _of_classes("ctdt", protlearn.ctdt)
+ctdd = _of_classes("ctdd", protlearn.ctdd)

@@ -1,0 +1,16 @@
+"""Counts of conjoint triads."""
+
+from typing import Any
+
+import numpy as np
+
+from ..calls import made, row_of
+from ..conventions.protpy import protpy
+from ..frames import as_frame
+
+__all__ = ["conjoint_triad"]
+
+
+def conjoint_triad(sequence: str, gap: int = 0) -> Any:
+    descriptor = made(protpy.conjoint_triad, gap=gap)
+    return as_frame(descriptor, row_of(descriptor, sequence).astype(np.int64))

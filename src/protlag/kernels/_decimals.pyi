@@ -1,0 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .arguments import Floats
+
+def round_exactly(values: Floats, decimals: int) -> None:
+    """Round a matrix in place as Python's `round` does, by the exact binary value."""
+
+def read_whole_numbers(cells: NDArray[np.uint32], first: int, out: NDArray[np.int8]) -> bool:
+    """Read strings of code points from column `first` on, if all are whole and within ±127."""
