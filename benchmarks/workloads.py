@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+import protlag
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HEAD_LINES, FOOT_LINES = 3, 6  # of a PSI-BLAST profile
 
@@ -52,3 +54,32 @@ def plain_sequences(path):
 def plain_scores(path, dtype=np.int8):
     lines = path.read_text().splitlines()
     return np.loadtxt(lines[HEAD_LINES:-FOOT_LINES], dtype, comments=None, usecols=range(2, 22))
+
+
+def random_profiles(lengths, folder=EXAMPLES / "pssm", seed=0):
+    """Profiles whose rows, with their letters and percentages, are drawn from real ones."""
+    real, offsets = protlag.read_profiles(folder), np.cumsum([0, *lengths])
+    rows = np.random.default_rng(seed).integers(len(real.letters), size=offsets[-1])
+    return real.select(np.zeros(len(lengths), int), rows, offsets, range(len(lengths)))
+
+
+def records_for(descriptor, lengths, unknown=0.0):
+    """A packed batch of the kind that the descriptor takes."""
+    if descriptor.takes == "profiles":
+        return random_profiles(lengths)
+    batch = protlag.as_sequences(random_proteins(lengths, unknown=unknown))
+    if descriptor.symbols and descriptor.symbols.kind == "nucleotide":
+        bases = np.frombuffer(b"ACGT", np.uint8)[batch.letters % 4]
+        batch.letters = np.where(batch.letters == ord("X"), batch.letters, bases)
+    return batch
+
+
+def core_descriptors():
+    """Each descriptor of the core, with its defaults."""
+    classes = map(vars(protlag).get, protlag.descriptors.__all__)
+    return [cls() for cls in classes if "name" in vars(cls) and cls is not protlag.Annotations]
+
+
+def for_peptides(descriptor):
+    """With lags that 8 residues allow, so that there is something to compute."""
+    return descriptor.replace(lag=5) if getattr(descriptor, "lag", 0) > 5 else descriptor

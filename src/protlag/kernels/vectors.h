@@ -37,6 +37,8 @@ typedef VECTOR(uint8_t) Tallies;
 PRIMITIVE Doubles repeat_double(double value) { return value - (Doubles){0}; }
 PRIMITIVE Pairs repeat_int(int32_t value) { return value - (Pairs){0}; }
 PRIMITIVE Doubles add_doubles(Doubles a, Doubles b) { return a + b; }
+PRIMITIVE Doubles subtract_doubles(Doubles a, Doubles b) { return a - b; }
+PRIMITIVE Doubles divide_doubles(Doubles a, Doubles b) { return a / b; }
 
 PRIMITIVE Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b) {
 #if defined(X86)

@@ -131,7 +131,7 @@ def _centre(tracks: Floats, layout: Layout, pivots: Floats, known: Integers) -> 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def class_patterns(job: Job, letters: Bytes, codings: Sequence[Coding], out: Floats) -> None:
-    """Composition, transition and distribution, for codings of three classes.
+    """Composition, transition and distribution, for codings of the same letters in 3 classes.
 
     A row holds 3 class frequencies for each coding; then 3 frequencies of neighbours in classes
     1 and 2, 1 and 3, or 2 and 3; then 15 positions, in percent of the length: for each class of m

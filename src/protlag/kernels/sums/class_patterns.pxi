@@ -1,6 +1,6 @@
 # Composition, transition and distribution, from one bit for each position and class.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 cdef enum:
     MAX_PARTITIONS = 64
@@ -17,31 +17,28 @@ cdef struct Stretch:
     Py_ssize_t earlier[3]
 
 
-cdef inline int place_of_bit(uint64_t bits, int rank) noexcept nogil:
+cdef inline int place_of_bit(uint64_t bits, int rank, int half) noexcept nogil:
     """The place of the set bit that has `rank` others below it, by halving, without a branch."""
-    cdef int place = 0, half, below, beyond, _step
-    half = 32
-    for _step in range(6):
+    cdef int place = 0, below, beyond
+    while half:
         below = count_bits((bits >> place) & ((<uint64_t>1 << half) - 1))
         beyond = -<int>(below <= rank)
         place, rank, half = place + (half & beyond), rank - (below & beyond), half // 2
     return place
 
 
-cdef inline void write_distribution(
-    const Stretch* stretches, int code, Py_ssize_t members, Py_ssize_t length, double* target
+cdef inline void locate_members(
+    const Stretch* stretches, int code, Py_ssize_t members, int half, int32_t* positions
 ) noexcept nogil:
-    cdef Py_ssize_t quarter, rank, index = 0, position
-    for quarter in range(5 if members else 0):
-        rank = max(members * quarter // 4, 1) - 1
-        while stretches[index + 1].earlier[code] <= rank:
+    """The positions, from 1, of the first member and of each quarter; zeros if there is none."""
+    cdef Py_ssize_t quarter, rank, index = 0
+    for quarter in range(5):
+        rank = max(members * quarter >> 2, 1) - 1
+        while half == 32 and members and stretches[index + 1].earlier[code] <= rank:
             index += 1
-        position = 64 * index + 1 + place_of_bit(
-            stretches[index].members[code], rank - stretches[index].earlier[code]
-        )
-        target[quarter] = <double>position / length * 100
-    if not members:
-        fill(target, 5, 0)
+        positions[quarter] = (members > 0) * (STRETCH * index + 1 + place_of_bit(
+            stretches[index].members[code], rank - stretches[index].earlier[code], half
+        ))
 
 
 cdef inline Py_ssize_t mark_members(
@@ -78,7 +75,8 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
     cdef double missing = task.records.missing
     cdef Py_ssize_t length = length_of(&task.records, record), last = (length + 63) // 64
     cdef const Py_ssize_t* members = stretches[last].earlier
-    cdef Py_ssize_t partition, known, pairs, column
+    cdef Py_ssize_t partition, known = 0, pairs, column
+    cdef int32_t positions[15 * MAX_PARTITIONS]
     cdef Py_ssize_t changes[3]
     cdef int code
     for partition in range(task.count):
@@ -91,11 +89,12 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
             column = 3 * partition + code
             row[column] = <double>members[code] / known if known else missing
             row[3 * task.count + column] = <double>changes[code] / pairs if pairs else missing
-            column = 6 * task.count + 5 * column
-            if known:
-                write_distribution(stretches, code, members[code], length, row + column)
+            if length <= 8:  # a constant `half` unrolls the search
+                locate_members(stretches, code, members[code], 4, positions + 5 * column)
             else:
-                fill(row + column, 5, missing)
+                locate_members(stretches, code, members[code], 32, positions + 5 * column)
+    for column in range(15 * task.count):
+        row[6 * task.count + column] = <double>positions[column] / length * 100 if known else missing
 
 
 def class_patterns(job, const uint8_t[::1] letters, codings, double[:, :] out):

@@ -1,7 +1,7 @@
-# The first step of every sequence kernel: a record's letters as codes, and the runs between masks.
+# The first step of every sequence kernel: a record's letters as codes, and counts of them.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memchr, memset
+from libc.string cimport memcpy, memset
 
 cdef enum:
     MAX_CODES = 256
@@ -13,11 +13,6 @@ cdef struct Coder:
     uint8_t classes[32]
     int radix, word
     int mask  # the code of a masked position, one past the last real code
-
-# Stretches of positions without a mask, as start, end, start, end...
-cdef struct Runs:
-    int32_t* bounds
-    Py_ssize_t count
 
 
 cdef Coder coder_of(const uint8_t[::1] letters, coding) except *:
@@ -34,7 +29,7 @@ cdef Coder coder_of(const uint8_t[::1] letters, coding) except *:
 
 
 cdef inline Py_ssize_t code_bytes(const Records* records) noexcept nogil:
-    return records.longest + STRETCH
+    return 2 * (records.longest + STRETCH)
 
 
 cdef inline Py_ssize_t load_codes(
@@ -59,15 +54,15 @@ cdef inline Py_ssize_t load_codes(
 cdef Py_ssize_t join_words(const Coder* coder, uint8_t* codes, Py_ssize_t length) noexcept nogil:
     """Replace each letter's code by that of the word which starts there."""
     cdef uint8_t radix = coder.radix, mask = radix, wider_mask, joined
+    cdef uint8_t* letters = codes + length
     cdef Py_ssize_t i, _letter
+    memcpy(letters, codes, length)
     for _letter in range(coder.word - 1):
-        # Neighbouring words overlap in all but their last letter.
-        wider_mask = mask * radix
-        for i in range(length - 1):
-            joined = codes[i] * radix + codes[i + 1] % radix
-            codes[i] = wider_mask if (codes[i] == mask) | (codes[i + 1] == mask) else joined
+        letters, length, wider_mask = letters + 1, max(length - 1, 0), mask * radix
+        for i in range(length):
+            joined = codes[i] * radix + letters[i]
+            codes[i] = wider_mask if (codes[i] == mask) | (letters[i] == radix) else joined
         mask = wider_mask
-        length = max(length - 1, 0)
     return length
 
 
@@ -113,45 +108,36 @@ cdef inline Py_ssize_t count_by_vectors(
     return total
 
 
-cdef inline Runs find_runs(
-    const uint8_t* codes, Py_ssize_t length, int mask, int32_t* bounds
+cdef inline void find_masks(
+    const uint8_t* codes, Py_ssize_t length, int mask, int32_t* places
 ) noexcept nogil:
-    cdef Py_ssize_t position = 0, count = 0
-    while True:
-        while position < length and codes[position] == mask:
-            position += 1
-        if position == length:
-            return Runs(bounds, count)
-        bounds[2 * count] = position
-        position = <uint8_t*>memchr(codes + position, mask, length + 1 - position) - codes
-        bounds[2 * count + 1] = position
-        count += 1
+    cdef Py_ssize_t start, count = 0
+    cdef uint64_t masks
+    for start from 0 <= start < length by STRETCH:
+        masks = equal_bits(codes + start, mask) & lowest_bits(length - start)
+        while masks:
+            places[count] = start + count_bits(~masks & (masks - 1))
+            count, masks = count + 1, masks & (masks - 1)
+
+
+cdef inline uint64_t lowest_bits(Py_ssize_t count) noexcept nogil:
+    return (<uint64_t>1 << count) - 1 if count < STRETCH else ~<uint64_t>0
 
 
 cdef inline bint count_pairs(
-    const uint8_t* codes, Py_ssize_t length, int mask, Runs runs, Py_ssize_t lags, double* pairs
+    const uint8_t* codes, Py_ssize_t length, int mask, bint masked, Py_ssize_t lags, double* pairs
 ) noexcept nogil:
     """Write how many unmasked pairs lags 1..lags have, and say whether any lag has none."""
-    cdef Py_ssize_t run, lag, start, end, known = 0
-    cdef int32_t step, run_length
-    cdef bint short = False
-    if runs.count <= 1:
-        run_length = runs.bounds[1] - runs.bounds[0] if runs.count else 0
-        for step in range(<int32_t>lags):
-            pairs[step] = max(run_length - 1 - step, 0)
-        return lags > 0 and run_length <= lags
-    # One more lag moves the partners of a run one place: a pair enters at its end, one leaves.
-    fill(pairs, lags, 0)
-    for run in range(runs.count):
-        start, end = runs.bounds[2 * run], runs.bounds[2 * run + 1]
-        known += end - start
-        for lag in range(min(lags, length - start)):
-            pairs[lag] -= codes[start + lag] != mask
-        for lag in range(min(lags, length - end)):
-            pairs[lag] += codes[end + lag] != mask
-    for lag in range(lags):
-        pairs[lag] += pairs[lag - 1] if lag else known
-        short |= pairs[lag] == 0
+    cdef Py_ssize_t lag, i, count
+    cdef int32_t step
+    cdef bint short = lags > 0 and length <= lags
+    for step in range(<int32_t>lags):
+        pairs[step] = max(<int32_t>length - 1 - step, 0)
+    for lag in range(1, min(lags + 1, length) if masked else 0):
+        count = 0
+        for i from 0 <= i < length - lag by STRETCH:
+            count += count_bits(~(equal_bits(codes + i, mask) | equal_bits(codes + i + lag, mask)))
+        pairs[lag - 1], short = count, short or count == 0
     return short
 
 
@@ -161,7 +147,7 @@ def count_unknown(job, const uint8_t[::1] letters, coding, int64_t[::1] out):
     cdef Coder coder = coder_of(letters, coding)
     cdef Py_ssize_t start, i, record = 0, end = records.offsets[records.count]
     cdef uint8_t codes[STRETCH]
-    cdef uint64_t masks
+    cdef uint64_t masks, own
     if out.shape[0] != records.count:
         raise ValueError("out needs one count for each record")
     with nogil:
@@ -177,5 +163,6 @@ def count_unknown(job, const uint8_t[::1] letters, coding, int64_t[::1] out):
             while masks:
                 while records.offsets[record + 1] <= start + count_bits(~masks & (masks - 1)):
                     record += 1
-                out[record] += 1
-                masks &= masks - 1
+                own = masks & lowest_bits(records.offsets[record + 1] - start)
+                out[record] += count_bits(own)
+                masks ^= own

@@ -1,7 +1,7 @@
 # Lagged lookups in a pair table. Each lag has its own lane, so its terms add up from left to right.
 
-from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport uint8_t
+from libc.string cimport memchr, memcpy, memset
 
 cdef enum:
     LOOKUP_VECTORS = 4  # independent sums, to hide the latency of adding
@@ -13,7 +13,7 @@ cdef struct LookupTask:
     Output out
     const double* table  # rows of LOOKUP_CODES entries; the mask's row and column are zero
     bint mean
-    Py_ssize_t codes_at, bounds_at, pairs_at, sums_at
+    Py_ssize_t codes_at, pairs_at, sums_at
 
 
 cdef inline void sum_lookups(
@@ -46,8 +46,8 @@ cdef void look_up_pairs_in(const void* context, Py_ssize_t record, char* scratch
     cdef double missing = task.records.missing, value
     cdef Py_ssize_t length = load_codes(&task.coder, &task.records, record, codes)
     cdef Py_ssize_t lag, lags = task.out.width, reached = min(lags, length - 1)
-    cdef Runs runs = find_runs(codes, length, task.coder.mask, <int32_t*>(scratch + task.bounds_at))
-    if count_pairs(codes, length, task.coder.mask, runs, lags, pairs):
+    cdef bint masked = memchr(codes, task.coder.mask, length) != NULL
+    if count_pairs(codes, length, task.coder.mask, masked, lags, pairs):
         task.records.flags[record] |= SHORT
     for lag from 0 <= lag < reached by LOOKUP_LAGS:
         if reached - lag <= DOUBLE_LANES:
@@ -74,7 +74,6 @@ def lagged_lookups(
         memcpy(padded[code], &table[code, 0], table.shape[1] * sizeof(double))
     task.table, task.mean, task.out = padded[0], mean, output_of(out, &task.records, lags)
     task.codes_at = reserve(&used, code_bytes(&task.records))
-    task.bounds_at = reserve(&used, (task.records.longest + 2) * sizeof(int32_t))
     task.pairs_at = reserve(&used, lags * sizeof(double))
     task.sums_at = reserve(&used, (lags + LOOKUP_LAGS) * sizeof(double))
     for_each_record(look_up_pairs_in, &task, &task.records, used)

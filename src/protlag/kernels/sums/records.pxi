@@ -23,7 +23,7 @@ ctypedef void (*Worker)(const void* task, Py_ssize_t record, char* scratch) noex
 cdef struct Records:
     const int64_t* offsets
     uint8_t* flags
-    Py_ssize_t count, longest
+    Py_ssize_t count, shortest, longest
     double missing
     int threads
 
@@ -37,7 +37,7 @@ cdef Records records_of(job, Py_ssize_t positions) except *:
     """The job's records, checked against the size of their data. The job keeps them alive."""
     cdef const int64_t[::1] offsets = job.offsets
     cdef uint8_t[::1] flags = job.flags
-    cdef Py_ssize_t record, length, shortest = 0, longest = 0, count = flags.shape[0]
+    cdef Py_ssize_t record, length, shortest = positions, longest = 0, count = flags.shape[0]
     if offsets.shape[0] != count + 1 or offsets[0] < 0 or offsets[count] > positions:
         raise ValueError("offsets do not fit the data")
     for record in range(count):
@@ -45,7 +45,7 @@ cdef Records records_of(job, Py_ssize_t positions) except *:
         shortest, longest = min(shortest, length), max(longest, length)
     if shortest < 0:
         raise ValueError("offsets must not decrease")
-    return Records(&offsets[0], &flags[0], count, longest, job.missing, job.threads)
+    return Records(&offsets[0], &flags[0], count, shortest, longest, job.missing, job.threads)
 
 
 cdef Output output_of(double[:, :] out, const Records* records, Py_ssize_t width) except *:

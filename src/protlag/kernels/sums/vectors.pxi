@@ -17,6 +17,8 @@ cdef extern from "vectors.h" nogil:
     Pairs repeat_int(int32_t value)
     Quads repeat_quad "repeat_int"(int32_t value)
     Doubles add_doubles(Doubles a, Doubles b)
+    Doubles subtract_doubles(Doubles a, Doubles b)
+    Doubles divide_doubles(Doubles a, Doubles b)
     Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b)
     Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b)
     Quads multiply_add_quads(Quads total, Quads a, Quads b)

@@ -46,7 +46,7 @@ cdef inline Py_ssize_t list_words(
         for letter in range(task.size):
             shifted = codes + task.places[letter]
             for i in range(count):
-                words[i] = -1 if shifted[i] == radix else words[i]
+                words[i] |= -<int32_t>(shifted[i] == radix)
         for i in range(count):
             words[kept] = words[i]
             kept += words[i] >= 0

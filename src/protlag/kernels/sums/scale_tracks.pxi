@@ -1,0 +1,264 @@
+# Lagged products of property scales, with vectors along the sequence.
+#
+# A track is a sequence spelt as one property's levels, with zeros for masks and around its ends.
+# Levels are taken relative to one of the record's own codes: then a constant track is exactly zero,
+# and centring cancels few digits. Every statistic follows from the products of two tracks and from
+# sums over their edges.
+
+from libc.stdint cimport int16_t, uint8_t
+from libc.string cimport memset
+
+cdef enum:
+    # A tile multiplies BACK_SHIFTS views of one track by FORWARD_SHIFTS views of the other,
+    # so that 8 loads give 16 lags.
+    BACK_SHIFTS = REGISTERS // 8
+    FORWARD_SHIFTS = 4
+    TILE_LAGS = BACK_SHIFTS * FORWARD_SHIFTS
+    SHORT_LANES = VECTOR_BYTES // 2
+
+ctypedef fused Level:
+    int16_t
+    double
+
+
+cdef inline Py_ssize_t whole_vectors(Py_ssize_t lags) noexcept nogil:
+    """A few lags too many cost less than a loop's ragged end."""
+    return (lags + SHORT_LANES - 1) & -SHORT_LANES
+
+
+cdef inline void spell_track(
+    const ScaleTask* task, const Survey* record, Py_ssize_t scale, Level* track
+) noexcept nogil:
+    cdef const Level* levels
+    if Level is double:
+        levels = task.scales[scale].levels
+    else:
+        levels = task.scales[scale].whole_levels
+    cdef Level pivot = levels[record.pivot]
+    cdef const uint8_t* codes = record.codes
+    cdef Py_ssize_t i, length = record.length
+    cdef int16_t code, mask = task.coder.mask
+    cdef Level table[MAX_CODES]
+    for code in range(32):
+        table[code] = (levels[code] - pivot) * (code < mask)
+    for code in range(32, mask + 1):
+        table[code] = (levels[code] - pivot) * (code < mask)
+    if mask >= LOOKUP_CODES:
+        for i in range(length):
+            track[i] = table[codes[i]]
+    elif Level is double:
+        for i from 0 <= i < length by DOUBLE_LANES:
+            store_doubles(track + i, look_up_doubles(table, codes + i))
+    else:
+        for i from 0 <= i < length by SHORT_LANES:
+            look_up_shorts(table, codes + i, track + i)
+    for i from 0 <= i < whole_vectors(record.lags) + TILE_LAGS + SHORT_LANES by SHORT_LANES:
+        memset(track + length + i, 0, SHORT_LANES * sizeof(Level))
+
+
+cdef inline void fold(Vector* totals, int lanes, int level) noexcept nogil:
+    cdef int i
+    for i in range(TILE_LAGS >> (level + 1) if lanes >> level > 1 else 0):
+        if Vector is Doubles:
+            totals[i] = fold_doubles(totals[2 * i], totals[2 * i + 1], level)
+        elif Vector is Pairs:
+            totals[i] = fold_pairs(totals[2 * i], totals[2 * i + 1], level)
+
+
+cdef inline void add_tile(
+    Vector* _kind, const char* x, const char* y, Py_ssize_t size, double* sums
+) noexcept nogil:
+    """Add the products of `size` bytes of two tracks, at lags 0..TILE_LAGS - 1, to sums."""
+    cdef Py_ssize_t level_bytes = 8 if Vector is Doubles else 2, i
+    cdef int back, forward, lag, lanes = VECTOR_BYTES // lane_bytes(_kind)
+    cdef Vector totals[TILE_LAGS]
+    cdef Vector earlier[BACK_SHIFTS]
+    cdef Vector later
+    for lag in range(TILE_LAGS):
+        clear(&totals[lag])
+    for i from 0 <= i < size by VECTOR_BYTES:
+        for back in range(BACK_SHIFTS):
+            load(&earlier[back], x + i - back * level_bytes)
+        for forward in range(FORWARD_SHIFTS):
+            load(&later, y + i + forward * BACK_SHIFTS * level_bytes)
+            for back in range(BACK_SHIFTS):
+                lag = forward * BACK_SHIFTS + back
+                totals[lag] = multiply_add(totals[lag], earlier[back], later)
+    # Folding vectors in pairs leaves each lag's sum in one lane.
+    fold(totals, lanes, 0)
+    fold(totals, lanes, 1)
+    fold(totals, lanes, 2)
+    fold(totals, lanes, 3)
+    for lag in range(TILE_LAGS // lanes):
+        add_lanes_to(sums + lag * lanes, totals[lag])
+
+
+cdef inline void multiply_tracks(
+    const Survey* record, const Level* x, const Level* y, Py_ssize_t block, double* sums
+) noexcept nogil:
+    """sums[lag] = the sum of x[i] * y[i + lag] from lag 0, widened after each block."""
+    cdef Py_ssize_t lag, start, size
+    for lag from 0 <= lag < record.lags + 1 by TILE_LAGS:
+        fill(sums + lag, TILE_LAGS, 0)
+        start = 0
+        while start < record.length - lag:
+            size = min(block, record.length - lag - start) * sizeof(Level)
+            if Level is double:
+                add_tile(<Doubles*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
+            else:
+                add_tile(<Pairs*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
+            start += block
+
+
+cdef inline double edge_term(double level, bint squared) noexcept nogil:
+    return level * level if squared else level
+
+
+cdef inline void add_edges(
+    const ScaleTask* task, const Survey* record, const Level* x, const Level* y, bint squared,
+    double x_weight, double y_weight, char* scratch
+) noexcept nogil:
+    """From the sum of x_weight * x + y_weight * y (or squares), take what has no partner at a lag.
+
+    That is one more position at each end for each lag, and whatever faces a mask.
+    """
+    cdef double* changes = <double*>(scratch + task.changes_at)
+    cdef const Level* end = x + record.length
+    cdef Py_ssize_t lag
+    for lag in range(whole_vectors(record.lags)):
+        changes[lag] -= (
+            x_weight * edge_term(end[-1 - lag], squared) + y_weight * edge_term(y[lag], squared)
+        )
+    if record.known < record.length:
+        take_facing_masks(task, record, x, squared, x_weight, -1, scratch)
+        take_facing_masks(task, record, y, squared, y_weight, 1, scratch)
+
+
+cdef void take_facing_masks(
+    const ScaleTask* task, const Survey* record, const Level* track, bint squared, double weight,
+    int direction, char* scratch
+) noexcept nogil:
+    """At each lag, take off the terms that lie that far from a mask, in one direction."""
+    cdef Py_ssize_t i, lag, lags = whole_vectors(record.lags)
+    cdef double* values = <double*>(scratch + task.values_at)
+    cdef double* terms = <double*>(scratch + task.terms_at) + lags
+    cdef const double* window
+    cdef double sums[SHORT_LANES]
+    cdef Doubles totals[4]
+    cdef Doubles loaded
+    cdef int v
+    for i in range(-lags, record.length + lags):
+        terms[i] = edge_term(track[i], squared)
+    for lag from 0 <= lag < lags by SHORT_LANES:
+        window = terms + lag + 1 if direction > 0 else terms - lag - SHORT_LANES
+        for v in range(4):
+            clear(&totals[v])
+        for i in range(record.length - record.known):
+            for v in range(4):
+                load(&loaded, window + record.masks[i] + v * DOUBLE_LANES)
+                totals[v] = add_doubles(totals[v], loaded)
+        for v in range(4):
+            store_doubles(sums + v * DOUBLE_LANES, totals[v])
+        for i in range(SHORT_LANES):
+            values[lag + i] -= weight * sums[i if direction > 0 else SHORT_LANES - 1 - i]
+
+
+cdef inline double sum_of_track(
+    const ScaleTask* task, const Survey* record, Py_ssize_t scale
+) noexcept nogil:
+    cdef const double* levels = task.scales[scale].levels
+    cdef double total = 0, pivot = levels[record.pivot]
+    cdef int code
+    for code in range(task.coder.mask):
+        total += record.counts[code] * (levels[code] - pivot)
+    return total
+
+
+cdef inline double centre_of_track(
+    const ScaleTask* task, const Survey* record, Py_ssize_t scale, double total
+) noexcept nogil:
+    if task.statistic == PRODUCT:
+        return task.scales[scale].zero - task.scales[scale].levels[record.pivot]
+    return total / record.known
+
+
+cdef bint add_channel(
+    Level* _kind, const ScaleTask* task, const Survey* record, Py_ssize_t u, Py_ssize_t v,
+    Py_ssize_t block, char* scratch
+) noexcept nogil:
+    """Add the statistic of scales u and v, summed over pairs. False if it is undefined.
+
+    At each lag it is `values` plus the running sum of `changes`.
+    """
+    cdef Level* x = <Level*>(scratch + task.tracks_at[0])
+    cdef Level* y = <Level*>(scratch + task.tracks_at[u != v])
+    cdef double* sums = <double*>(scratch + task.sums_at)
+    cdef double* pairs = <double*>(scratch + task.pairs_at)
+    cdef double* values = <double*>(scratch + task.values_at)
+    cdef double factor = task.scales[u].unit * task.scales[v].unit, spread = 1
+    cdef double x_total = 0, y_total, x_centre, y_centre, at_lag_zero
+    cdef Py_ssize_t lag, lags = whole_vectors(record.lags)
+    spell_track(task, record, u, x)
+    if u != v:
+        spell_track(task, record, v, y)
+    multiply_tracks(record, x, y, block, sums)
+    if task.statistic != SQUARED_DIFFERENCE:
+        x_total = sum_of_track(task, record, u)
+    if task.statistic == MORAN or task.statistic == GEARY:
+        spread = sums[0] - x_total * x_total / record.known
+        factor = over_variance(task, record.known, spread)
+    if takes_differences(task):
+        add_edges(task, record, x, y, True, factor, factor, scratch)
+        at_lag_zero = sums[0]
+        for lag in range(lags):
+            values[lag] += 2 * factor * (at_lag_zero - sums[lag + 1])
+    else:
+        y_total = x_total if u == v else sum_of_track(task, record, v)
+        x_centre = centre_of_track(task, record, u, x_total)
+        y_centre = centre_of_track(task, record, v, y_total)
+        add_edges(task, record, x, y, False, -factor * y_centre, -factor * x_centre, scratch)
+        at_lag_zero = y_centre * x_total + x_centre * y_total
+        for lag in range(lags):
+            values[lag] += factor * (sums[lag + 1] - at_lag_zero + pairs[lag] * x_centre * y_centre)
+    return spread > 0
+
+
+cdef inline void write_means(
+    const ScaleTask* task, Py_ssize_t channels, char* scratch, double* target
+) noexcept nogil:
+    """Turn what add_channel gathered into means, and clear it for the next."""
+    cdef double* values = <double*>(scratch + task.values_at)
+    cdef double* changes = <double*>(scratch + task.changes_at)
+    cdef const double* pairs = <double*>(scratch + task.pairs_at)
+    cdef double missing = task.records.missing, least = task.least, mean, change = 0
+    cdef Py_ssize_t lag, step = task.lag_step, lags = whole_vectors(task.lags)
+    for lag in range(task.lags):
+        change += changes[lag]
+        changes[lag] = change
+    for lag in range(lags):
+        mean = (values[lag] + changes[lag]) / (pairs[lag] * channels)
+        values[lag] = (least if mean < least else mean) if pairs[lag] > 0 else missing
+    for lag in range(task.lags):
+        target[lag * step] = values[lag]
+    for lag in range(lags):
+        values[lag] = changes[lag] = 0
+
+
+cdef inline bint multiply_along_tracks(
+    const ScaleTask* task, const Survey* record, char* scratch, double* row
+) noexcept nogil:
+    """Fill the row one channel at a time. False if any is undefined."""
+    cdef Py_ssize_t channel, u, v, block
+    cdef bint defined = True
+    for channel in range(task.channel_count):
+        u, v = task.channels[2 * channel], task.channels[2 * channel + 1]
+        block = min(task.scales[u].block, task.scales[v].block)
+        if record.lags and block:
+            defined &= add_channel(<int16_t*>NULL, task, record, u, v, block, scratch)
+        elif record.lags:
+            defined &= add_channel(<double*>NULL, task, record, u, v, 4096, scratch)
+        if not task.averaged:
+            write_means(task, 1, scratch, row + channel * task.channel_step)
+    if task.averaged:
+        write_means(task, task.channel_count, scratch, row)
+    return defined
