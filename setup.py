@@ -13,6 +13,7 @@ from setuptools.errors import CCompilerError
 KERNELS = Path("src/protlag/kernels")
 # Contraction is off so that a multiply and an add fuse only where the source asks for it.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"]
+EXTRA_FLAGS = os.environ.get("PROTLAG_FLAGS", "").split()  # come last, so they can override
 AVX2 = ["-mavx2", "-mfma", "-mpopcnt"]
 AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vnni"))]
 X86_FLAGS = {"_avx2": AVX2, "_avx512": AVX512}
@@ -56,7 +57,8 @@ extensions = [
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix()],
         depends=[header.as_posix() for header in KERNELS.glob("*.h")],
-        extra_compile_args=FLAGS + X86_FLAGS.get(source.stem, []),
+        extra_compile_args=FLAGS + X86_FLAGS.get(source.stem, []) + EXTRA_FLAGS,
+        extra_link_args=list(EXTRA_FLAGS),
     )
     for source in sorted(KERNELS.glob("*.pyx"))
     if source.stem not in X86_FLAGS or sysconfig.get_platform().endswith("x86_64")

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -107,6 +106,7 @@ def test_asparagine_has_its_own_constants():
 
 
 def test_every_spelling_of_a_scale_gives_the_same_values():
+    pd = pytest.importorskip("pandas")
     values = BUILTIN["hydrophilicity"]
     by_letter = dict(reversed(list(zip(RESIDUES, values, strict=True))))
     frame = pd.DataFrame({"mine": by_letter})
@@ -121,6 +121,7 @@ def test_every_spelling_of_a_scale_gives_the_same_values():
 
 
 def test_every_spelling_of_a_matrix_gives_the_same_values():
+    pd = pytest.importorskip("pandas")
     rows = read_numbers("schneider-wrede")
     nested = {a: dict(zip(RESIDUES, row, strict=True)) for a, row in rows.items()}
     by_pair = {a + b: nested[a][b] for a in RESIDUES for b in RESIDUES}
