@@ -42,19 +42,53 @@ def sigmoid_blas(matrices, lag=5):
     return blas_pssm_dt(looked_up, lag, np.float64)
 
 
-def numba_pseaac(batch, lag=30, weight=0.05):
+def numba_pseaac(batch, lag=30, weight=0.05, blocked=False):
     raw = np.array(list(read_numbers("protein_scales").values())[:3])
     scales, codes = np.zeros((21, 3)), np.full(256, 20, np.uint8)
     scales[:20] = ((raw - raw.mean(axis=1, keepdims=True)) / raw.std(axis=1, keepdims=True)).T
     codes[list(PROTEIN.letters.encode())] = range(20)
-    return _pseaac(batch.letters, batch.offsets, codes, scales, lag, weight)
+    return _pseaac(batch.letters, batch.offsets, codes, scales, lag, weight, blocked)
 
 
-@numba.njit(fastmath=True, error_model="numpy")
-def _pseaac(letters, offsets, codes, scales, lag, weight):
+compiled = numba.njit(fastmath=True, error_model="numpy")
+
+
+@compiled
+def _sum_differences(track, size, sums):
     """The three properties are interleaved, so each lag is one vectorised loop."""
+    for k in range(1, len(sums) + 1):
+        later, total = track[3 * k : size], 0.0
+        for i in range(len(later)):
+            total += (track[i] - later[i]) ** 2
+        sums[k - 1] = total
+
+
+@compiled
+def _sum_blocked(track, size, sums):
+    """Products in place of differences, and six lags for each pass over the track."""
+    track[size : size + 18] = 0
+    squares = 0.0
+    for i in range(size):
+        squares += 2 * track[i] ** 2
+    for k in range(1, len(sums) + 1, 6):
+        y0, y1, y2 = track[3 * k :], track[3 * k + 3 :], track[3 * k + 6 :]
+        y3, y4, y5 = track[3 * k + 9 :], track[3 * k + 12 :], track[3 * k + 15 :]
+        a = b = c = d = e = f = 0.0
+        for i in range(size - 3 * k):
+            x = track[i]
+            a, b, c = a + x * y0[i], b + x * y1[i], c + x * y2[i]
+            d, e, f = d + x * y3[i], e + x * y4[i], f + x * y5[i]
+        for lag, product in enumerate((a, b, c, d, e, f), k):
+            if lag <= len(sums):
+                for p in range(3):
+                    squares -= track[3 * lag - 3 + p] ** 2 + track[size - 3 * lag + p] ** 2
+                sums[lag - 1] = squares - 2 * product
+
+
+@compiled
+def _pseaac(letters, offsets, codes, scales, lag, weight, blocked):
     out = np.empty((len(offsets) - 1, 20 + lag))
-    track = np.empty(3 * np.diff(offsets).max())
+    track = np.empty(3 * np.diff(offsets).max() + 18)
     counts = np.empty(21, np.int64)
     for record in range(len(out)):
         sequence, row = letters[offsets[record] : offsets[record + 1]], out[record]
@@ -68,12 +102,13 @@ def _pseaac(letters, offsets, codes, scales, lag, weight):
             counts[code] += 1
             for p in range(3):
                 track[3 * i + p] = scales[code, p]
+        if blocked:
+            _sum_blocked(track, 3 * length, row[20:])
+        else:
+            _sum_differences(track, 3 * length, row[20:])
         total = 0.0
         for k in range(1, lag + 1):
-            later, squares = track[3 * k : 3 * length], 0.0
-            for i in range(len(later)):
-                squares += (track[i] - later[i]) ** 2
-            row[19 + k] = weight * squares / (3 * (length - k))
+            row[19 + k] *= weight / (3 * (length - k))
             total += row[19 + k]
         for code in range(20):
             row[code] = counts[code] / length

@@ -1,5 +1,8 @@
 """Fixed-length feature vectors from protein sequences and profiles."""
 
+from importlib import import_module
+from types import ModuleType
+
 from . import derived, descriptors, io, pipeline
 from ._version import __version__
 from .batches import Profiles, Sequences, as_profiles, as_sequences
@@ -28,3 +31,10 @@ __all__ = [
     "read_vocabulary",
 ]
 __all__ += derived.__all__ + descriptors.__all__ + io.__all__ + pipeline.__all__
+
+
+def __getattr__(name: str) -> ModuleType:
+    """The modules that need an extra, or are slow to import, load on first use."""
+    if name not in ("compat", "dask", "plot", "sklearn"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f".{name}", __name__)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import chain
-from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeVar, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -67,7 +67,7 @@ class Batch(Generic[Record]):
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, tuple) and key[1:] == (...,):  # how scikit-learn splits X
             key = key[0]
-        if isinstance(key, SupportsIndex) and np.ndim(key) == 0:
+        if isinstance(key, int | np.integer):
             index = range(len(self))[key]
             return self._record(self.offsets[index], self.offsets[index + 1])
         if isinstance(key, slice) and key.step in (None, 1):

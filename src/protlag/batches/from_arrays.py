@@ -36,7 +36,7 @@ class LooseProfiles:
         scores: Any = np.empty((offsets[-1], 20), np.int8)
         if not _pack.narrow_scores(matrices, scores):
             joined = matrices[0] if len(matrices) == 1 else np.concatenate(matrices, dtype=float)
-            scores = np.require(joined, np.float64, "CA")
+            scores = np.require(joined, np.float64, ["C", "A"])
         batch = Profiles(np.full(len(scores), ord("X"), np.uint8), offsets, self.names[key], scores)
         if scores.itemsize > 1 and not (finite := np.isfinite(scores)).all():
             row, column = np.argwhere(~finite)[0]

@@ -87,7 +87,8 @@ class Annotations(Descriptor):
                 "annotations are found by id, and these records have none: pass a dict"
             )
         hits = self._hits
-        found = [hits.get(name) or hits.get(_accession(name), ()) for name in batch.names]
+        proteins = batch.fields.get("parent", batch.names)  # a window has its protein's terms
+        found = [hits.get(name) or hits.get(_accession(name), ()) for name in proteins]
         totals = np.fromiter(map(len, found), np.int64, len(found))
         job.flags[totals == 0] |= UNANNOTATED
         lookup = map(_columns(self.vocabulary).get, chain.from_iterable(found), repeat(-1))

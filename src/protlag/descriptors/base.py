@@ -129,6 +129,9 @@ class Descriptor:
             values, _ = run([self], batch, settings, notices, rows)
         return out if out is not None else values[0] if single else values
 
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ Check = Callable[[str, Any], Any]
 
 def whole(least: int, most: int = MAX_LAG) -> Check:
     def check(name: str, value: Any) -> int:
-        is_whole = type(value) is int or (isinstance(value, Integral) and type(value) is not bool)
+        is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
         if not is_whole or not least <= value <= most:
             raise ParameterError(
                 f"{name} must be a whole number from {least} to {most:,}, not {value!r}"

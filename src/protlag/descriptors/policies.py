@@ -42,19 +42,28 @@ def prepare_input(
     unknown = np.empty(len(sequences), np.int64)
     job.kernels.count_unknown(job, sequences.letters, alphabet.coding(), unknown)
     if np.count_nonzero(unknown):
-        job.flags[unknown > 0] |= MASKED
+        # Windows are padded with masks, which are no oddity of the user's data.
+        odd = unknown > _padding(sequences, "padding")
+        job.flags[odd] |= MASKED
         known = "".join(alphabet.spellings)
-        if options.unknown == "error":
-            index = int(np.flatnonzero(unknown)[0])
-            rest = sequences[index].lstrip(known)
-            position = len(sequences[index]) - len(rest) + 1
-            raise sequences.error(
-                index, f"{rest[0]!r} at position {position} is not one of {known}"
-            )
+        if options.unknown == "error" and odd.any():
+            raise _unknown_letter(sequences, int(odd.argmax()), known)
         if options.unknown == "drop":
             kept = _without_unknown(slab if wants_profiles else sequences, known, unknown)
             return kept, job._replace(offsets=kept.offsets)
     return slab if wants_profiles else sequences, job
+
+
+def _padding(batch: Batch[Any], field: str) -> Any:
+    counts = batch.fields.get(field)
+    return 0 if counts is None else np.nan_to_num(counts.astype(float))
+
+
+def _unknown_letter(sequences: Sequences, index: int, known: str) -> InputError:
+    padding = int(np.sum(_padding(sequences[index : index + 1], "padding_before")))
+    rest = sequences[index][padding:].lstrip(known)
+    position = len(sequences[index]) - len(rest) + 1
+    return sequences.error(index, f"{rest[0]!r} at position {position} is not one of {known}")
 
 
 def _without_unknown(batch: Batch[Any], known: str, unknown: Integers) -> Batch[Any]:
@@ -97,7 +106,7 @@ def report_flags(
         neediest = max(descriptors, key=lambda descriptor: descriptor.min_length)
         if options.short == "error":
             raise slab.error(short[0], f"too short: {_shortfall(neediest, slab, short[0])}")
-        examples = (f"{slab.names[i]} ({_shortfall(neediest, slab, i)})" for i in short)
+        examples = (f"{slab.names[i]} ({_shortfall(neediest, slab, i)})" for i in map(int, short))
         notices.add(TOO_SHORT[options.short], examples, len(short))
     oddities = {
         MASKED: DROPPED_LETTERS if options.unknown == "drop" else MASKED_LETTERS,

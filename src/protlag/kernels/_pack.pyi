@@ -5,17 +5,10 @@ from numpy.typing import NDArray
 
 from .arguments import Bytes, Integers
 
-GAP: int
-DOT: int
-DIGIT: int
+def pack_letters(texts: tuple[str | bytes, ...]) -> tuple[Bytes, Integers, list[tuple[int, bool]]]:
+    """Clean letters, their offsets, and each odd record's index and whether it only had gaps.
 
-def pack_letters(
-    texts: tuple[str | bytes, ...],
-) -> tuple[Bytes, Integers, list[tuple[int, int, int | None]]]:
-    """Clean letters, their offsets, and the oddities.
-
-    An oddity is a record's index, the bits for what was dropped from it, and the place of a byte
-    that no sequence holds. Anything but str or bytes is a TypeError.
+    Anything but str or bytes is a TypeError.
     """
 
 def narrow_scores(matrices: list[NDArray[Any]], out: NDArray[np.int8]) -> bool:

@@ -8,8 +8,6 @@ import numpy as np
 
 include "letters.pxi"
 
-GAP, DOT, DIGIT = HAD_GAP, HAD_DOT, HAD_DIGIT
-
 ctypedef fused Number:
     int8_t
     int16_t
@@ -42,7 +40,7 @@ def pack_letters(tuple texts not None):
         text = bytes_of(texts[record], &size)
         cleaned = copy_letters(text, size, &out[end])
         if cleaned.dropped or cleaned.read < size:
-            oddities.append((record, cleaned.dropped, cleaned.read if cleaned.read < size else None))
+            oddities.append((record, cleaned.dropped == HAD_GAP and cleaned.read == size))
         end += without_final_stop(&out[end], cleaned.written)
         ends[record + 1] = end
     return letters[:end], offsets, oddities

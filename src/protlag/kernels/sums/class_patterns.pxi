@@ -72,6 +72,7 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
     cdef uint8_t* codes = <uint8_t*>(scratch + task.codes_at)
     cdef Stretch* stretches = <Stretch*>(scratch + task.stretches_at)
     cdef double* row = row_of(&task.out, record)
+    cdef double* distribution = row + 6 * task.count
     cdef double missing = task.records.missing
     cdef Py_ssize_t length = length_of(&task.records, record), last = (length + 63) // 64
     cdef const Py_ssize_t* members = stretches[last].earlier
@@ -94,7 +95,7 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
             else:
                 locate_members(stretches, code, members[code], 32, positions + 5 * column)
     for column in range(15 * task.count):
-        row[6 * task.count + column] = <double>positions[column] / length * 100 if known else missing
+        distribution[column] = <double>positions[column] / length * 100 if known else missing
 
 
 def class_patterns(job, const uint8_t[::1] letters, codings, double[:, :] out):

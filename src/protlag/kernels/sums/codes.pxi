@@ -88,6 +88,7 @@ cdef inline Py_ssize_t count_by_vectors(
 ) noexcept nogil:
     """Count 4 * `fours` codes, each in a vector of bytes."""
     cdef Tallies tallies[5][4]
+    cdef Tallies tally
     cdef Py_ssize_t start, i, total = 0
     cdef uint64_t fields
     cdef int four, one
@@ -99,7 +100,8 @@ cdef inline Py_ssize_t count_by_vectors(
         for i from start <= i < min(start + 255 * VECTOR_BYTES, length) by VECTOR_BYTES:
             for four in range(fours):
                 for one in range(4):
-                    tallies[four][one] = tally_matches(tallies[four][one], codes + i, 4 * four + one)
+                    tally = tallies[four][one]
+                    tallies[four][one] = tally_matches(tally, codes + i, 4 * four + one)
         for four in range(fours):
             fields = total_four(tallies[four])
             total += fields * 0x0001000100010001ULL >> 48

@@ -134,9 +134,9 @@ cdef inline double finish_cell(
 ) noexcept nogil:
     """Whole scores give whole numbers here, so a single division is the only rounding."""
     product -= sums.bias * sums.totals[a]
-    if statistic == 0:
+    if statistic == PRODUCT:
         return product
-    if statistic == 1:
+    if statistic == COVARIANCE:
         return length * (
             length * product - ends.heads[a] * sums.totals[b] - sums.totals[a] * ends.tails[b]
         ) + pairs * sums.totals[a] * sums.totals[b]
@@ -151,7 +151,8 @@ cdef inline void write_block(
     cdef double cells[COLUMNS * COLUMNS]
     if width == COLUMNS:
         for a in range(COLUMNS):
-            block[a] = finish_cell(statistic, products[a], sums, ends, a, a, length, pairs) / divisor
+            cells[a] = finish_cell(statistic, products[a], sums, ends, a, a, length, pairs)
+            block[a] = cells[a] / divisor
         return
     for a in range(COLUMNS):
         for b in range(COLUMNS):
@@ -200,13 +201,15 @@ cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch
             continue
         pairs = length - lag
         divisor = pairs if task.mean else 1
-        if task.statistic == PRODUCT:
-            write_block(0, products, &sums, &ends, length, pairs, divisor, width, block)
+        if task.statistic == PRODUCT:  # one call each, so that each is compiled on its own
+            write_block(PRODUCT, products, &sums, &ends, length, pairs, divisor, width, block)
         elif task.statistic == COVARIANCE:
             divisor *= length * length
-            write_block(1, products, &sums, &ends, length, pairs, divisor, width, block)
+            write_block(COVARIANCE, products, &sums, &ends, length, pairs, divisor, width, block)
         else:
-            write_block(2, products, &sums, &ends, length, pairs, divisor, width, block)
+            write_block(
+                SQUARED_DIFFERENCE, products, &sums, &ends, length, pairs, divisor, width, block
+            )
         products += COLUMNS
         block += width
 
@@ -225,7 +228,8 @@ def profile_products(
     cdef Py_ssize_t used = 0
     task.batch = profiles_of(scores, lookup, scaling)
     task.records = records_of(job, task.batch.length)
-    if lags.start < 0 or lags.step != 1 or not lags or out.shape[1] / len(lags) not in (20, 380, 400):
+    is_unbroken = lags and lags.start >= 0 and lags.step == 1
+    if not is_unbroken or divmod(out.shape[1], len(lags)) not in ((20, 0), (380, 0), (400, 0)):
         raise ValueError("out needs 20, 380 or 400 columns for each lag of an unbroken range")
     task.first_lag, task.lags, task.statistic, task.mean = lags.start, len(lags), statistic, mean
     task.block_width = out.shape[1] // task.lags

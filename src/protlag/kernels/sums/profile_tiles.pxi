@@ -1,7 +1,7 @@
 # Products of packed profile rows, a tile of sums in registers at a time.
 #
 # A step is one row of 20 lanes. A lane holds one double, or the scores of two or four positions
-# that lie a whole stretch of steps apart, so that a lag is the same number of steps for all of them.
+# that lie a whole stretch of steps apart, so that a lag is as many steps for each of them.
 
 from libc.stdint cimport int8_t, int16_t
 from libc.string cimport memcpy, memset
@@ -71,16 +71,16 @@ cdef void add_outer_products(
     """sums[a][c] += x[step][a] * y[step][c]. Where steps overlap in y, c runs through the lags."""
     cdef Py_ssize_t lane = lane_bytes(x), lanes = VECTOR_BYTES // lane, column = 0, row
     cdef const char* rows
-    cdef const char* columns
+    cdef const char* later
     cdef double* tile
     while column < width:
-        columns = y + column * lane
+        later = y + column * lane
         for row from 0 <= row < COLUMNS by TILE_ROWS:
             rows, tile = <char*>x + row * lane, sums + row * stride + column
             if width - column > lanes:
-                add_outer_tile(x, rows, x_lanes, columns, y_lanes, steps, TILE_ROWS, 2, tile, stride)
+                add_outer_tile(x, rows, x_lanes, later, y_lanes, steps, TILE_ROWS, 2, tile, stride)
             else:
-                add_outer_tile(x, rows, x_lanes, columns, y_lanes, steps, TILE_ROWS, 1, tile, stride)
+                add_outer_tile(x, rows, x_lanes, later, y_lanes, steps, TILE_ROWS, 1, tile, stride)
         column += 2 * lanes
 
 

@@ -8,11 +8,9 @@ from . import arguments
 
 cdef uint8_t SHORT = arguments.SHORT
 cdef uint8_t UNDEFINED = arguments.UNDEFINED
-cdef int PRODUCT = arguments.Statistic.PRODUCT
-cdef int COVARIANCE = arguments.Statistic.COVARIANCE
-cdef int SQUARED_DIFFERENCE = arguments.Statistic.SQUARED_DIFFERENCE
-cdef int MORAN = arguments.Statistic.MORAN
-cdef int GEARY = arguments.Statistic.GEARY
+
+cdef enum:  # arguments.Statistic, as constants that the compiler can see
+    PRODUCT, COVARIANCE, SQUARED_DIFFERENCE, MORAN, GEARY
 
 cdef enum:
     CACHE_LINE = 64

@@ -20,7 +20,7 @@ cdef RowTask row_task(job, double[:, :] out) except *:
     return task
 
 
-cdef void divide_by_weighted_sum(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
+cdef void divide_row(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
     cdef const RowTask* task = <const RowTask*>context
     cdef double* row = row_of(&task.out, record)
     cdef Py_ssize_t column, leading = task.leading, width = task.out.width
@@ -39,7 +39,7 @@ cdef void divide_by_weighted_sum(const void* context, Py_ssize_t record, char* _
 def pseudo_composition(job, double[:, :] out, Py_ssize_t leading, double weight):
     cdef RowTask task = row_task(job, out)
     task.leading, task.weight = max(leading, 0), weight
-    for_each_record(divide_by_weighted_sum, &task, &task.records, 0)
+    for_each_record(divide_row, &task, &task.records, 0)
 
 
 cdef void rescale_row(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:

@@ -31,7 +31,8 @@ cdef bytearray tabulate_by_code(const ScaleTask* task):
             scale = task.scales + task.channels[2 * channel + side]
             for code in range(codes):
                 place = ((channel // CHANNEL_LANES * 2 + side) * codes + code) * CHANNEL_LANES
-                table[place + channel % CHANNEL_LANES] = (scale.levels[code] - scale.zero) * scale.unit
+                place += channel % CHANNEL_LANES
+                table[place] = (scale.levels[code] - scale.zero) * scale.unit
     return memory
 
 
