@@ -1,3 +1,6 @@
 """Batches made from other batches."""
 
-__all__: list[str] = []
+from .sliding import windows
+from .substitutions import mutants
+
+__all__ = ["mutants", "windows"]

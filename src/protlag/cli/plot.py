@@ -1,0 +1,95 @@
+"""`protlag plot`"""
+
+import argparse
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from ..descriptors import Descriptor
+from ..errors import InputError, ParameterError
+from ..io import read_profiles, read_sequences
+from ..io.output.staging import Staging
+from ..pipeline import Features, encode, read_features
+from ..pipeline.specs import parse_descriptor
+from .input_arguments import add_input_arguments, read_options
+
+FORMATS = ("png", "svg", "pdf")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "subject",
+        metavar="WHAT",
+        help="profile; a descriptor such as pseaac, apseaac or pssm-dt:lag=3; "
+        "or features, for a file that encode wrote",
+    )
+    add_input_arguments(parser)
+    add = parser.add_argument_group("picture").add_argument
+    add("-o", "--output", required=True, metavar="FILE", help="ending in .png, .svg or .pdf")
+    add("--id", help="draw this record alone (default: the mean, or two labelled groups)")
+    add("--groups", nargs=2, metavar="LABEL", help="the two labels to compare, first minus second")
+    add("--start", type=int, metavar="N", help="a profile's first position to draw, from 1")
+    add("--end", type=int, metavar="N", help="and its last")
+    add("--title", metavar="TEXT", help="in place of the record's id or the groups' names")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    path = Path(arguments.output).expanduser()
+    format = path.suffix[1:].lower()
+    if format not in FORMATS or path.is_dir():
+        raise ParameterError(f"{path}: a picture is a file that ends in .png, .svg or .pdf")
+    if not path.parent.is_dir():
+        raise ParameterError(f"{path}: there is no folder {path.parent}")
+    _draw(arguments).savefig(picture := BytesIO(), format=format, dpi=150)
+    staging = Staging(path)
+    try:
+        staging.open().write(picture.getvalue())
+        staging.commit()
+    except BaseException:
+        staging.discard()
+        raise
+
+
+def _draw(arguments: argparse.Namespace) -> Any:
+    from .. import plot
+    from ..plot.groups import find_columns
+    from ..plot.heat_maps import CELL
+
+    span = {
+        key: value for key in ("start", "end") if (value := getattr(arguments, key)) is not None
+    }
+    if arguments.groups if arguments.subject == "profile" else span:
+        raise ParameterError("--start and --end are for a profile, and --groups is for features")
+    if arguments.subject == "profile":
+        return plot.profile(_read(arguments, None), title=arguments.title, **span)
+    if arguments.subject == "features":
+        features = _stored(arguments)
+    else:
+        descriptor = parse_descriptor(arguments.subject)
+        features = encode(_read(arguments, descriptor), descriptor)
+    draw = plot.pssm_dt if find_columns(features, CELL) else plot.pseaac
+    return draw(features, groups=arguments.groups, title=arguments.title)
+
+
+def _read(arguments: argparse.Namespace, descriptor: Descriptor | None) -> Any:
+    read = read_sequences if descriptor and descriptor.takes == "sequences" else read_profiles
+    batch = read(arguments.inputs, **read_options(arguments))
+    return batch[_chosen(batch.ids, arguments)]
+
+
+def _stored(arguments: argparse.Namespace) -> Features:
+    if len(arguments.inputs) > 1 or read_options(arguments):
+        raise ParameterError("features come from one file, which takes no reading options")
+    stored = read_features(arguments.inputs[0])
+    rows = _chosen(stored.ids, arguments)
+    labels = None if stored.labels is None else stored.labels[rows]
+    return Features(stored.ids[rows], stored.columns, stored.values[rows], labels)
+
+
+def _chosen(ids: list[str], arguments: argparse.Namespace) -> slice:
+    if arguments.id is None:
+        return slice(None)
+    if (count := ids.count(arguments.id)) != 1:
+        examples = "" if count else f"; the ids begin {', '.join(ids[:3])}"
+        raise InputError(f"{count or 'no'} records have the id {arguments.id!r}{examples}")
+    return slice(index := ids.index(arguments.id), index + 1)

@@ -1,0 +1,37 @@
+"""`protlag windows`"""
+
+import argparse
+
+from ..derived.sliding import SITES, Cutter
+from .input_arguments import add_input_arguments
+from .listed import read_listing, run_expanded
+from .run_arguments import add_encoding_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("windows").add_argument
+    add("--size", type=int, required=True, metavar="N", help="positions in each window")
+    add("--step", type=int, default=1, metavar="N", help="from one start to the next (default: 1)")
+    add("--tail", action="store_true", help="add a window for what the last that fits leaves over")
+    add("--residues", metavar="LETTERS", help="centre a window on each of these, such as STY")
+    add(
+        "--sites",
+        metavar="LIST",
+        help="centre windows on these, counted from 1: such as 15,S27, "
+        "or a table with the columns id, site and perhaps label",
+    )
+    add(
+        "--pad",
+        action=argparse.BooleanOptionalAction,
+        help="past a record's ends, add X and rows of zeros, or clip the window "
+        "(default: pad sequences and clip profiles, which masks both)",
+    )
+    add_encoding_arguments(parser)
+    add_input_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    settings = {key: getattr(arguments, key) for key in ("size", "step", "residues", "tail", "pad")}
+    listing = read_listing(arguments.sites, SITES, arguments)
+    cutter = Cutter(listing=listing, **settings)
+    run_expanded(arguments, {"name": "windows", **settings}, listing, cutter.expand)

@@ -1,0 +1,113 @@
+"""Bars and lines: PseAAC, and a model's weights."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from ..descriptors import Descriptor, PseAAC
+from ..descriptors.parameters import whole
+from ..errors import ParameterError
+from ..pipeline import Features
+from ..tables import PROTEIN
+from .canvas import ABOVE, BELOW, PLAIN, printable, start_figure
+from .groups import as_features, find_columns, split
+
+RESIDUE, TERM = f"([{PROTEIN.letters}])", r"(?:(.+)\.)?lag(\d+)"
+LINE_STYLES = ("-", "--", ":", "-.")
+MARKERS = "os^vDPX*"
+
+
+def pseaac(
+    data: Any,
+    descriptor: Descriptor | str | None = None,
+    *,
+    labels: Any = None,
+    groups: Sequence[Any] | None = None,
+    title: str | None = None,
+    figure: Any = None,
+) -> Figure:
+    """PseAAC's composition and its correlation by lag, of sequences or of their `Features`.
+
+    It shows one protein, the mean of many or, if they have labels, the means of two `groups`. The
+    shared denominator is taken out, so that neither panel depends on the other.
+    """
+    features = as_features(data, descriptor, PseAAC())
+    residues, terms = pseaac_columns(features)
+    values = features.values[:, [*residues, *terms]]
+    parts = split(features, values / values[:, :20].sum(axis=1, keepdims=True), labels, groups)
+    if title is None and len(parts) == 1:
+        title = parts[0].name
+    figure = start_figure(figure, 10, 3.6, title)
+    bars, lines = figure.subplots(1, 2)
+    properties = np.array([name for name, _ in terms.values()])
+    lags = np.array([int(lag) for _, lag in terms.values()])
+    width = 0.8 / len(parts)
+    in_bars: dict[str, Any] = {}
+    in_lines: dict[str, Any] = {}
+    for number, (group, colour) in enumerate(zip(parts, (ABOVE, BELOW), strict=False)):
+        mean, places = group.mean(), np.arange(20) + (number + 0.5) * width - 0.4
+        in_bars[group.name] = bars.bar(places, mean[:20], width, color=colour)
+        for kind, name in enumerate(dict.fromkeys(properties.tolist())):
+            own = properties == name
+            style = {
+                "linestyle": LINE_STYLES[kind % 4],
+                "marker": MARKERS[kind % 8],
+                "markersize": 3,
+            }
+            (line,) = lines.plot(lags[own], mean[20:][own], color=colour, **style)
+            in_lines.setdefault(printable(name), line)
+    bars.set_xticks(range(20), [letter for (letter,) in residues.values()])
+    bars.set(title="Composition", xlabel="amino acid", ylabel="frequency")
+    lines.set(title="Correlation by lag", xlabel="lag", ylabel="weight \N{MULTIPLICATION SIGN} tau")
+    lines.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if lines.get_ylim()[0] < 0:
+        lines.axhline(0, color="0.6", linewidth=0.8, zorder=0)
+    for axes, entries in ((bars, in_bars), (lines, in_lines)):
+        if len(entries) > 1:
+            axes.margins(y=0.25)
+            legend = axes.legend(entries.values(), [" " + name for name in entries], frameon=False)
+            for text in legend.get_texts():  # the blank keeps a name that starts with "_" in sight
+                text.set(**PLAIN)
+    return figure
+
+
+def pseaac_columns(features: Features) -> tuple[dict[int, tuple[str, ...]], ...]:
+    """The 20 frequencies and the lag terms of the first kind of PseAAC among the features."""
+    terms = find_columns(features, TERM)
+    for name, residues in find_columns(features, RESIDUE).items():
+        if "pseaac" in name and len(residues) == 20 and name in terms:
+            return residues, terms[name]
+    raise ParameterError(f"{features} has no columns such as pseaac.A and pseaac.lag1 to draw")
+
+
+def weights(
+    values: ArrayLike,
+    columns: Iterable[str],
+    *,
+    top: int = 20,
+    label: str = "weight",
+    title: str | None = None,
+    figure: Any = None,
+) -> Figure:
+    """The `top` columns that weigh most in a model, from its `coef_` or `feature_importances_`."""
+    names, numbers = list(columns), np.atleast_1d(np.squeeze(np.asarray(values, float)))
+    if numbers.shape != (len(names),):
+        raise ParameterError(
+            f"expected one weight for each of {len(names):,} columns, not shape {numbers.shape}"
+        )
+    order = np.argsort(-np.abs(numbers), kind="stable")[: whole(1, 200)("top", top)][::-1]
+    figure = start_figure(figure, 6.5, 1.2 + 0.22 * len(order), title)
+    axes = figure.add_subplot()
+    axes.barh(
+        range(len(order)), numbers[order], color=[ABOVE if n > 0 else BELOW for n in numbers[order]]
+    )
+    axes.set_yticks(range(len(order)), [printable(names[column]) for column in order], **PLAIN)
+    axes.axvline(0, color="0.3", linewidth=0.8)
+    axes.set_xlabel(label, **PLAIN)
+    axes.set_ylabel("feature")
+    axes.margins(y=0.01)
+    return figure

@@ -1,0 +1,172 @@
+"""Descriptors as a scikit-learn transformer."""
+
+import sys
+from collections import Counter
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+from traceback import walk_stack
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .descriptors import Descriptor
+from .descriptors.options import Options
+from .descriptors.run import collect, run
+from .errors import ParameterError, ProtlagError, import_extra
+from .notices import Notices, Oddity
+from .pipeline.columns import Columns
+from .pipeline.plan import Descriptors, Plan
+
+import_extra("sklearn", "sklearn")
+
+from sklearn import get_config  # noqa: E402
+from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
+
+__all__ = ["Encoder"]
+
+_families = count()  # an encoder and its clones are one family
+_told_in_folds: set[tuple[int, Oddity]] = set()
+
+
+class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turn sequences or profiles into features, one row for each. It learns nothing in `fit`.
+
+    `descriptor` is a descriptor, its text as on the command line, or a list of these. Its
+    parameters are nested as `descriptor__lag`, or in a list as `descriptor__pseaac__lag`. The
+    other parameters are the options of a run, except that rows cannot be skipped.
+    """
+
+    def __init__(
+        self,
+        descriptor: Descriptors = "pseaac",
+        *,
+        unknown: str = "mask",
+        short: str = "nan",
+        dtype: DTypeLike = "float64",
+        threads: int | None = None,
+        backend: str | None = None,
+        alphabet: str | None = None,
+    ) -> None:
+        self.descriptor, self.unknown, self.short, self.dtype = descriptor, unknown, short, dtype
+        self.threads, self.backend, self.alphabet = threads, backend, alphabet
+        self._family = next(_families)
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Check the parameters."""
+        self._descriptors()
+        self._options()
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """X is whatever a descriptor takes. A single record gives one row."""
+        descriptors, notices = self._descriptors(), Notices()
+        batch, _ = collect(X, descriptors, notices)
+        values, _ = run(descriptors, batch, self._options(), notices)
+        if notices.counts:
+            self._warn(notices)
+        if isinstance(batch.names, list) and not hasattr(X, "iloc") and self._gives_pandas():
+            pandas = import_extra("pandas", "pandas")
+            return pandas.DataFrame(values, pandas.Index(batch.names, name="id"), copy=False)
+        return values
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        return np.fromiter(Columns(self._descriptors()), object)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        parameters = super().get_params(deep=False)
+        with suppress(ProtlagError):  # fit reports a bad descriptor
+            for path, descriptor in self._paths().items() if deep else ():
+                parameters.setdefault(path, descriptor)
+                parameters |= {f"{path}__{k}": v for k, v in descriptor.parameters.items()}
+        return parameters
+
+    def set_params(self, **parameters: Any) -> Self:
+        """A descriptor is frozen, so a nested parameter replaces it with a changed copy."""
+        nested = {k: v for k, v in parameters.items() if k.startswith("descriptor__")}
+        super().set_params(**{k: v for k, v in parameters.items() if k not in nested})
+        if not nested:
+            return self
+        paths = self._paths()
+        for path in paths:
+            (descriptor,) = _as_descriptors(nested.pop(path, paths[path]))
+            keys = {name: f"{path}__{name}" for name in descriptor.parameters}
+            changes = {name: nested.pop(key) for name, key in keys.items() if key in nested}
+            paths[path] = descriptor.replace(**changes) if changes else descriptor
+        for key in nested:
+            known = ", ".join(name for name in self.get_params() if "__" in name)
+            raise ParameterError(
+                f"Encoder has no parameter {key!r}; nested, it has {known or 'none'}"
+            )
+        self.descriptor = paths.get("descriptor") or list(paths.values())
+        return self
+
+    def _descriptors(self) -> list[Descriptor]:
+        return _as_descriptors(self.descriptor)
+
+    def _paths(self) -> dict[str, Descriptor]:
+        """Each descriptor, under the name that its parameters are nested in."""
+        if isinstance(self.descriptor, Descriptor | str):
+            return {"descriptor": self._descriptors()[0]}
+        paths, seen = {}, Counter[str]()
+        for descriptor in self._descriptors():
+            name = descriptor.name.replace("-", "_")
+            seen[name] += 1
+            paths[f"descriptor__{name}" + f"_{seen[name]}" * (seen[name] > 1)] = descriptor
+        return paths
+
+    def _options(self) -> Options:
+        if self.short == "skip":
+            raise ParameterError(
+                'short="skip" drops rows of X but not of y: use "zero", or "nan" and an imputer'
+            )
+        given: Any
+        given = self.threads, self.dtype, self.backend, self.unknown, self.short, self.alphabet
+        try:
+            return _remembered_options(*given)
+        except TypeError:  # it cannot be hashed, so it is wrong, and Options says how
+            return Options(*given)
+
+    def _gives_pandas(self) -> bool:
+        chosen = getattr(self, "_sklearn_output_config", {}).get("transform")
+        return (chosen or get_config()["transform_output"]) == "pandas"
+
+    def _warn(self, notices: Notices) -> None:
+        """Cross-validation meets the same records many times, so it hears of each kind once."""
+        modules = (frame.f_globals.get("__name__") for frame, _ in walk_stack(sys._getframe()))
+        if "sklearn.model_selection._validation" not in modules:
+            return notices.warn()
+        notices.counts = {
+            oddity: records
+            for oddity, records in notices.counts.items()
+            if (self._family, oddity) not in _told_in_folds
+        }
+        notices.warn()
+        _told_in_folds.update((self._family, oddity) for oddity in notices.counts)
+
+    def __sklearn_clone__(self) -> Self:
+        clone = super().__sklearn_clone__()
+        clone._family = self._family
+        return clone
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+
+_remembered_options = lru_cache(maxsize=64, typed=True)(Options)
+
+
+def _as_descriptors(given: Any) -> list[Descriptor]:
+    if isinstance(given, Descriptor):
+        return [given]
+    if not isinstance(given, str | list | tuple | type) or not given:
+        raise ParameterError(f"expected a descriptor or a list of them, not {given!r}")
+    if isinstance(given, list | tuple):
+        return [descriptor for item in given for descriptor in _as_descriptors(item)]
+    return Plan([given], {}).descriptors  # type: ignore[list-item]
