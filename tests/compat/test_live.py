@@ -28,6 +28,8 @@ IDS = ["KYTJ820101", "GRAR740102"]
 # 64 and 160 put many shares on a rounding tie, and few letters make words overlap.
 PROTEINS = [random_sequence(64, 1), random_sequence(160, 2), random_sequence(47, 3, "AAACCKDWS")]
 PEPTIDES = ["MK", "MKWVT", "MKWVTFISLLFLFSSAYSRG"]
+# Each has a Moran or Geary index that lies exactly on a rounding tie, in propy3 or protpy.
+TIED = ["IQKERLPQW", "DNQEGEFYMWYLSFWRCQQ", "IGMSAYPNAPATSK", "WSFGEYGPLPPR"]
 WITH_UNKNOWN = ["MKXWAAAAVTBZUFISLXXLACACAFLF", "AXCXD"]
 
 # For each module: a function, its arguments after the sequence, and any more sequences it takes
@@ -57,7 +59,7 @@ CALLS = {
         ),
     ],
     "propy.Autocorrelation": [
-        ("CalculateAutoTotal", {}, PEPTIDES[1:]),
+        ("CalculateAutoTotal", {}, PEPTIDES[1:] + TIED),
         ("CalculateNormalizedMoreauBrotoAutoSteric", {}, ["M", *PEPTIDES]),
         ("CalculateMoranAutoTotal", {}, []),
         ("CalculateEachGearyAuto", {"AAP": SIZE, "AAPName": "_Size"}, []),
@@ -91,7 +93,7 @@ CALLS = {
         *((f"sequence_order_coupling_number{both}", {}, PEPTIDES) for both in ("", "_all")),
         *((f"quasi_sequence_order{both}", {}, PEPTIDES) for both in ("", "_all")),
         ("quasi_sequence_order", {"lag": 3, "distance_matrix": "grantham"}, []),
-        *((f"{kind}_autocorrelation", {}, PEPTIDES[1:]) for kind in ("moreaubroto", "moran", "geary")),
+        *((f"{kind}_autocorrelation", {}, PEPTIDES[1:] + TIED) for kind in ("moreaubroto", "moran", "geary")),
         ("moreaubroto_autocorrelation", {"normalize": False}, PEPTIDES),
         ("moran_autocorrelation", {"lag": 2, "properties": IDS[0], "normalize": False}, []),
         ("ctd_", {"property_set": "ifeature13"}, ["M", *PEPTIDES]),

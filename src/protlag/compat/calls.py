@@ -15,8 +15,8 @@ from ..descriptors.run import collect, run
 from ..kernels import Floats, Job, default_backend, load_backend
 from ..notices import Notices
 from ..tables import PROTEIN, Scale, as_scales
+from .families.base import RESIDUES
 
-RESIDUES = PROTEIN.letters.encode()
 LONGEST_SHORT_CUT = 100_000
 ONE_RECORD = range(1)
 STRICT = Options(unknown="error", short="error")

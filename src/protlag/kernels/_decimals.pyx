@@ -4,6 +4,7 @@ from libc.math cimport fabs, floor, fma, pow, rint
 from libc.stdint cimport int8_t, uint32_t
 
 cdef double ALL_WHOLE = 2.0 ** 52
+cdef double NEAR = 1e-7
 
 
 def round_exactly(double[:, :] values not None, int decimals):
@@ -22,6 +23,18 @@ def round_exactly(double[:, :] values not None, int decimals):
                     if lost != 0:
                         whole = floor(scaled) + (lost > 0)
                 values[row, column] = whole / factor
+
+
+def find_near_ties(const double[:, :] values not None, int decimals):
+    cdef double factor = pow(10, decimals), scaled
+    cdef Py_ssize_t row, column
+    found = []
+    for row in range(values.shape[0]):
+        for column in range(values.shape[1]):
+            scaled = values[row, column] * factor
+            if fabs(scaled - rint(scaled)) > 0.5 - NEAR:
+                found.append((row, column))
+    return found
 
 
 def read_whole_numbers(

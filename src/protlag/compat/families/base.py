@@ -17,6 +17,7 @@ ALPHABETICAL = PROTEIN.letters
 Q_BEFORE_E = PROFILE_COLUMNS
 E_BEFORE_Q = "ARNDCEQGHILKMFPSTWYV"
 
+RESIDUES = ALPHABETICAL.encode()
 DELETING = Options(unknown="drop", alphabet="protein")
 
 

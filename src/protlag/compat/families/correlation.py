@@ -13,8 +13,10 @@ from ...descriptors.labels import Labels, lags
 from ...descriptors.parameters import true_or_false, whole
 from ...errors import ParameterError
 from ...kernels import UNDEFINED, Floats, Integers, Job, Scales, Statistic
-from ...kernels._decimals import round_exactly
+from ...kernels._decimals import find_near_ties, round_exactly
+from ...kernels.scales import MAX_DECIMALS
 from ...tables import CLASSIC_SCALES, PROTEIN, as_scales, group_coding, kernel_scales, scale_name
+from . import ties
 from .base import SequenceConvention
 from .pseudo import scale_values
 
@@ -57,6 +59,13 @@ class Correlation(SequenceConvention):
         return kernel_scales(self.properties)
 
     @cached_property
+    def raw_scales(self) -> Floats:
+        """The values as they were written, if that was with few decimals."""
+        scales = kernel_scales(self.properties, standardize=False)
+        values = scale_values(scales)
+        return np.where(np.isfinite(scales.terms[:, 2:]), values.round(MAX_DECIMALS), values)
+
+    @cached_property
     def channels(self) -> Integers:
         return np.array([(index, index) for index in range(len(self.properties))], np.int64)
 
@@ -77,7 +86,21 @@ class Correlation(SequenceConvention):
             out[np.isnan(out)] = 0
             job.flags[:] &= ~np.uint8(UNDEFINED)
         if self.decimals is not None:
+            if self.statistic != Statistic.PRODUCT:
+                for record, column in find_near_ties(out, self.decimals):
+                    self._settle(batch[record], out[record], column)
             round_exactly(out, self.decimals)
+
+    def _settle(self, sequence: str, row: Floats, column: int) -> None:
+        channel, lag = divmod(column, self.lag)
+        scale = dict(zip(PROTEIN.letters, self.raw_scales[channel].tolist(), strict=True))
+        if set(sequence) <= scale.keys():
+            z = ties.standardized({letter: scale[letter] for letter in self.order})
+            row[column] = self.in_steps(sequence, z, lag + 1)
+
+    def in_steps(self, sequence: str, z: Mapping[str, float], lag: int) -> float:
+        """One value, with the rounding errors of the tool."""
+        raise NotImplementedError
 
 
 class MoreauBroto(Correlation):
@@ -91,11 +114,18 @@ class Moran(Correlation):
 
     statistic = Statistic.MORAN
 
+    def in_steps(self, sequence: str, z: Mapping[str, float], lag: int) -> float:
+        return ties.moran(sequence, z, lag)
+
 
 class Geary(Correlation):
     """Geary autocorrelation."""
 
     statistic = Statistic.GEARY
+    ddof: ClassVar[int] = 0
+
+    def in_steps(self, sequence: str, z: Mapping[str, float], lag: int) -> float:
+        return ties.geary(sequence, z, lag, self.ddof)
 
 
 class OptionallyRawMoreauBroto(MoreauBroto):
@@ -107,8 +137,7 @@ class OptionallyRawMoreauBroto(MoreauBroto):
 
     @cached_property
     def _raw_products(self) -> Floats:
-        values = scale_values(kernel_scales(self.properties, standardize=False)).round(9)
-        return values[:, :, None] * values[:, None]
+        return self.raw_scales[:, :, None] * self.raw_scales[:, None]
 
     def correlate(self, batch: Sequences, out: Floats, job: Job) -> None:
         if self.standardize:
@@ -158,6 +187,8 @@ class NeighbourMoreauBroto(MoreauBroto):
 
 class ShrunkGeary(Geary):
     """Geary autocorrelation times (L - 1) / L."""
+
+    ddof = 1
 
     def correlate(self, batch: Sequences, out: Floats, job: Job) -> None:
         super().correlate(batch, out, job)

@@ -208,6 +208,11 @@ class QSO(Weighted, SOCN):
 
     def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
         count = len(self.squares)
+        if count == 1:
+            self.count_residues(batch, out[:, :20], job)
+            self.couple(batch, next(iter(self.squares.values())), out[:, 20:], job)
+            self.weigh(out, job)
+            return
         rows = np.empty((len(out), count, 20 + self.lag))
         self.count_residues(batch, rows[:, 0, :20], job)
         for index, squares in enumerate(self.squares.values()):

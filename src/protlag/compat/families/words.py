@@ -16,7 +16,7 @@ from ...errors import ParameterError
 from ...kernels import Coding, Floats, Job
 from ...kernels._decimals import round_exactly
 from ...tables import group_coding, read_numbers
-from .base import ALPHABETICAL, SequenceConvention
+from .base import ALPHABETICAL, RESIDUES, SequenceConvention
 
 NAMED_ORDERS = {
     "alphabetically": ALPHABETICAL,
@@ -109,16 +109,19 @@ class SeparateWords(Words):
     """Composition of residues, or of words whose matches may not overlap."""
 
     def count(self, batch: Sequences, out: Floats, job: Job) -> None:
+        text = batch.letters.tobytes()
+        if self.size == 1 and not text.translate(None, RESIDUES):
+            job.kernels.word_counts(job, batch.letters, self.coding, (0,), out)
+            return
         job.kernels.word_counts(job, batch.letters, self.coding, range(self.size), out, False)
         if self.size > 1:
-            self._recount_repeats(batch, out)
+            self._recount_repeats(batch, text, out)
         if self.relative:  # unknown letters count in the length
             out /= np.maximum(batch.lengths - (self.size - 1), 1)[:, None]
 
-    def _recount_repeats(self, batch: Sequences, out: Floats) -> None:
+    def _recount_repeats(self, batch: Sequences, text: bytes, out: Floats) -> None:
         """Two matches of a word overlap only in AAA or, for three letters, in AAAA or ABABA."""
-        letters, text = batch.letters, batch.letters.tobytes()
-        again = letters[self.size - 1 :] == letters[: 1 - self.size]
+        again = batch.letters[self.size - 1 :] == batch.letters[: 1 - self.size]
         found = again[1:] & again[:-1]
         starts = found.nonzero()[0]
         if len(starts):

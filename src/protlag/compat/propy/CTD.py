@@ -5,14 +5,13 @@ and each has a variant for each property, such as CalculateTransitionCharge.
 """
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 
 from ...batches import as_sequences
 from ...errors import InputError
 from ...tables import read_rows
 from ..calls import ANY_LETTER, made
-from ..conventions.propy import PARTITIONS, propy
-from ._shared import SequenceError, Values, add_function, as_dict
+from ..conventions.propy import CTD_COLUMNS, PARTITIONS, propy
+from ._shared import SequenceError, Values, add_function, as_dict, values_of
 
 __all__ = [
     "CalculateC",
@@ -44,65 +43,94 @@ def CalculateD(ProteinSequence: str) -> Values:
     return as_dict(made(propy.ctd, parts="D"), ProteinSequence, ANY_LETTER)
 
 
-# The classes below may hold any letters, and one property is less work than a kernel's call.
-
-
-@lru_cache(maxsize=64)
-def _digits(groups: tuple[tuple[str, str], ...]) -> dict[int, str]:
-    """A letter that is in two classes belongs to the first."""
-    return {ord(letter): digit for digit, group in reversed(groups) for letter in group}
+# The user's classes may hold any letters, and one property is less work than a kernel's call.
 
 
 def StringtoNum(ProteinSequence: str, AAProperty: Classes) -> str:
-    """The sequence with each letter replaced by the key of its class."""
-    groups = tuple(zip(AAProperty, map("".join, AAProperty.values()), strict=True))
-    return ProteinSequence.translate(_digits(groups))
+    """The sequence with each letter replaced by the key of the first class that holds it."""
+    return ProteinSequence.translate(_Partition.of(AAProperty, "").digits)
 
 
-def _classified(sequence: str, classes: Classes) -> str:
-    if not (type(sequence) is str and sequence.isalpha() and sequence.isupper()):
+class _Partition:
+    def __init__(self, name: str, keys: tuple[str, ...], groups: tuple[str, ...]) -> None:
+        classes = reversed(list(zip(keys, groups, strict=True)))
+        self.digits = {ord(letter): key for key, group in classes for letter in group}
+        capitals = {code: ord(self.digits.get(code, "X")[0]) for code in range(65, 91)}
+        self.table = bytes(capitals.get(code, 0) for code in range(256))
+        self.keys = {
+            part: [template.format(name=name) for template in templates]
+            for part, templates in CTD_COLUMNS.items()
+        }
+
+    @staticmethod
+    def of(classes: Classes, name: str) -> "_Partition":
+        return made(
+            _Partition, name=name, keys=tuple(classes), groups=tuple(map("".join, classes.values()))
+        )
+
+    def classify(self, sequence: str) -> bytes:
+        """Each letter's class as a digit. Anything but capitals shows as 0, and is cleaned first."""
+        digits = sequence.encode().translate(self.table) if type(sequence) is str else b""
+        if digits and 0 not in digits:
+            return digits
         try:
-            sequence = as_sequences([sequence])[0]
+            digits = as_sequences([sequence]).letters.tobytes().translate(self.table)
         except InputError as error:
             raise SequenceError(error.cause) from None
-    if not sequence:
-        raise SequenceError("the sequence is empty")
-    return StringtoNum(sequence, classes)
+        if not digits:
+            raise SequenceError("the sequence is empty")
+        return digits
+
+    def composition(self, sequence: str) -> Values:
+        digits = self.classify(sequence)
+        first, second, third = self.keys["C"]
+        count, length = digits.count, len(digits)
+        return {
+            first: round(count(b"1") / length, 3),
+            second: round(count(b"2") / length, 3),
+            third: round(count(b"3") / length, 3),
+        }
+
+    def transition(self, sequence: str) -> Values:
+        digits = self.classify(sequence)
+        first, second, third = self.keys["T"]
+        count, pairs = digits.count, len(digits) - 1 or 1
+        return {
+            first: round((count(b"12") + count(b"21")) / pairs, 3),
+            second: round((count(b"13") + count(b"31")) / pairs, 3),
+            third: round((count(b"23") + count(b"32")) / pairs, 3),
+        }
+
+    def distribution(self, sequence: str) -> Values:
+        # Spelt in residues of the three classes of charge, any classes can use the kernel.
+        stand_ins = self.classify(sequence).translate(_BY_CHARGE).decode()
+        values = values_of(_DISTRIBUTION, stand_ins, ANY_LETTER)
+        return dict(zip(self.keys["D"], values.tolist(), strict=True))
 
 
 def CalculateComposition(ProteinSequence: str, AAProperty: Classes, AAPName: str) -> Values:
-    digits = _classified(ProteinSequence, AAProperty)
-    return {f"{AAPName}C{digit}": round(digits.count(digit) / len(digits), 3) for digit in "123"}
+    return _Partition.of(AAProperty, AAPName).composition(ProteinSequence)
 
 
 def CalculateTransition(ProteinSequence: str, AAProperty: Classes, AAPName: str) -> Values:
-    digits = _classified(ProteinSequence, AAProperty)
-    count, pairs = digits.count, max(len(digits) - 1, 1)
-    return {
-        f"{AAPName}T{pair}": round((count(pair) + count(pair[::-1])) / pairs, 3)
-        for pair in ("12", "13", "23")
-    }
+    return _Partition.of(AAProperty, AAPName).transition(ProteinSequence)
 
 
 def CalculateDistribution(ProteinSequence: str, AAProperty: Classes, AAPName: str) -> Values:
-    # Spelt in residues of the three classes of one partition, any classes can use the kernel.
-    digits = _classified(ProteinSequence, AAProperty)
-    stand_ins = digits.encode().translate(_BY_CHARGE).decode()
-    values = as_dict(made(propy.ctd, parts="D", properties="_Charge"), stand_ins, ANY_LETTER)
-    return {AAPName + key.removeprefix("_Charge"): value for key, value in values.items()}
+    return _Partition.of(AAProperty, AAPName).distribution(ProteinSequence)
 
 
-def _fixed(general: Callable[[str, Classes, str], Values], name: str) -> Callable[[str], Values]:
-    classes = globals()[name]
-
+def _fixed(method: Callable[[str], Values]) -> Callable[[str], Values]:
     def function(ProteinSequence: str) -> Values:
-        return general(ProteinSequence, classes, name)
+        return method(ProteinSequence)
 
     return function
 
 
 _BY_CHARGE = b"X" * ord("1") + b"KAD" + b"X" * (255 - ord("3"))
-for _name, _partition in PARTITIONS.items():
-    globals()[_name] = dict(zip("123", read_rows("ctd_groups")[_partition], strict=True))
-    for _general in (CalculateComposition, CalculateTransition, CalculateDistribution):
-        add_function(globals(), _general.__name__ + _name[1:], _fixed(_general, _name))
+_DISTRIBUTION = propy.ctd(parts="D", properties="_Charge")
+for _name, _ours in PARTITIONS.items():
+    globals()[_name] = dict(zip("123", read_rows("ctd_groups")[_ours], strict=True))
+    for _part in ("Composition", "Transition", "Distribution"):
+        _method = getattr(_Partition.of(globals()[_name], _name), _part.lower())
+        add_function(globals(), f"Calculate{_part}{_name[1:]}", _fixed(_method))

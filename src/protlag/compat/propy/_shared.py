@@ -1,6 +1,5 @@
 """What propy3's modules have in common."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ from ...kernels import Floats
 from ...tables import PROTEIN, read_numbers
 from ..calls import STRICT, row_of
 from ..families.base import E_BEFORE_Q, Convention
+from ..families.ties import standardized
 
 Values = dict[str, float]
 
@@ -49,9 +49,6 @@ def add_function(namespace: dict[str, Any], name: str, function: Callable[..., A
 
 def NormalizeEachAAP(AAP: Mapping[str, float]) -> Values:
     """The property with mean 0 and population deviation 1."""
-    values = list(AAP.values())
-    if len(values) != 20 or min(values) == max(values):
+    if len(AAP) != 20 or len(set(AAP.values())) == 1:
         raise ParameterError("a property needs 20 values that are not all the same")
-    mean = sum(values) / 20
-    deviation = math.sqrt(sum([(value - mean) ** 2 for value in values]) / 20)
-    return {letter: (value - mean) / deviation for letter, value in AAP.items()}
+    return standardized(AAP)

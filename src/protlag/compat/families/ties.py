@@ -1,0 +1,38 @@
+"""Moran's and Geary's index in the order of operations of propy3 and protpy.
+
+About one peptide in a hundred has an index that lies exactly on a rounding tie. The rounding errors
+of these very steps then decide its last decimal.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import add
+
+
+def total(values: Iterable[float]) -> float:
+    """From left to right, as `sum` did before Python 3.12."""
+    return reduce(add, values)
+
+
+def deviation(values: list[float], ddof: int) -> float:
+    mean = total(values) / len(values)
+    return math.sqrt(total([(value - mean) ** 2 for value in values]) / (len(values) - ddof))
+
+
+def standardized(scale: Mapping[str, float]) -> dict[str, float]:
+    mean, spread = total(scale.values()) / len(scale), deviation(list(scale.values()), 0)
+    return {letter: (value - mean) / spread for letter, value in scale.items()}
+
+
+def moran(sequence: str, z: Mapping[str, float], lag: int) -> float:
+    values, length = [z[letter] for letter in sequence], len(sequence)
+    mean = total(sequence.count(letter) * value for letter, value in z.items()) / length
+    products = total((x - mean) * (y - mean) for x, y in zip(values, values[lag:], strict=False))
+    return products / (length - lag) / deviation(values, 0) ** 2
+
+
+def geary(sequence: str, z: Mapping[str, float], lag: int, ddof: int) -> float:
+    values, length = [z[letter] for letter in sequence], len(sequence)
+    squares = total((x - y) ** 2 for x, y in zip(values, values[lag:], strict=False))
+    return squares / (2 * (length - lag)) / (deviation(values, ddof) ** 2 * length / (length - 1))
