@@ -29,6 +29,17 @@ class Member(NamedTuple):
 Entry = str | Member
 
 
+class Share(NamedTuple):
+    """From start / parts of an input to stop / parts of it."""
+
+    start: int
+    stop: int
+    parts: int
+
+    def of(self, total: int) -> tuple[int, int]:
+        return total * self.start // self.parts, total * self.stop // self.parts
+
+
 def name_of(entry: Entry) -> str:
     return entry if isinstance(entry, str) else entry.name
 

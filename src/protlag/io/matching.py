@@ -4,6 +4,7 @@ import pickle
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from tempfile import SpooledTemporaryFile
 
 import numpy as np
@@ -13,11 +14,10 @@ from ..errors import InputError
 from ..kernels import _scan
 from ..notices import Oddity
 from ..tables.blosum import blosum62_rows
-from .files import BLOCK_SIZE, Entry, name_of
-from .formats.mmseqs import ONLY_KEY
+from .files import BLOCK_SIZE, Entry, Share, name_of
 from .names import LONGEST_STEM, id_of, stem_for
 from .reader import Reader
-from .records import COLUMNS, Item, Profile
+from .records import COLUMNS, ONLY_KEY, Item, Profile
 
 FILLED = Oddity("filled", "without a profile, filled in from BLOSUM62")
 UNUSED = Oddity("unused", "among the profiles but not the sequences, and left out")
@@ -49,7 +49,7 @@ class Matcher:
             cause = "this id occurs more than once, so it cannot select a profile"
             raise InputError(cause, queries.path, record=repeated)
         number, parts = part
-        self.share = range((number - 1) * len(queries) // parts, number * len(queries) // parts)
+        self.share = range(*Share(number - 1, number, parts).of(len(queries)))
         self.is_first, self.reject = number == 1, reject
         self.progress: float | None = 0.0
         self.files: dict[int, list[Entry]] = {}
@@ -59,7 +59,8 @@ class Matcher:
     def items(self) -> Iterator[Item]:
         with SpooledTemporaryFile(8 * BLOCK_SIZE) as spool:
             others = self._claim_files()
-            unused = [id_of(name_of(entry)) for entry in others]
+            paths = filterfalse(self.reader.may_be_left_out, map(name_of, others))
+            unused = list(map(id_of, paths))
             if len(self.files) < len(self.ids):
                 unused = self._claim_profiles(others, spool)
             if self.is_first:
@@ -78,11 +79,14 @@ class Matcher:
         """The id, then the other names that people and programs give to its profile."""
         name = self.ids[rank]
         yield name
-        first, *rest = name.split("|")
-        fields = rest if first in DATABASE_TAGS else [first]
         long = id_of(stem_for(name)) if 9 * len(name) > LONGEST_STEM else name
-        for other in (re.sub(r"[|/:]", "_", name), id_of(name.replace("/", "_")), long, *fields):
-            if other and other not in self.ranks and other not in DATABASE_TAGS:
+        for other in (
+            re.sub(r"[|/:]", "_", name),
+            id_of(name.replace("/", "_")),
+            long,
+            *_fields(name),
+        ):
+            if other and other not in self.ranks:
                 yield other
 
     def _claim_files(self) -> list[Entry]:
@@ -94,11 +98,15 @@ class Matcher:
         for entry in entries:
             if not self.reader.is_bystander(entry):
                 by_name.setdefault(id_of(name_of(entry)), []).append(entry)
+        longer: dict[str, str | None] = {}  # the one file whose name holds an id, if only one does
+        for name in by_name.keys() - self.ranks.keys():
+            for part in set(_fields(name)):
+                longer[part] = None if part in longer else name
         claimed = set()
-        for rank in range(len(self.ids)):
-            if name := next(filter(by_name.__contains__, self._names_for(rank)), None):
-                self.files[rank] = by_name[name]
-                claimed.add(name)
+        for rank, own in enumerate(self.ids):
+            if found := next(filter(by_name.__contains__, self._names_for(rank)), longer.get(own)):
+                self.files[rank] = by_name[found]
+                claimed.add(found)
         return [entry for name in by_name if name not in claimed for entry in by_name[name]]
 
     def _claim_profiles(
@@ -183,6 +191,14 @@ class Matcher:
             return InputError(cause, profile.path, record=name)
         profile.id, profile.letters, profile.has_sequence, profile.doubt = name, letters, True, None
         return profile
+
+
+def _fields(name: str) -> list[str]:
+    """The accessions in sp|P12345|NAME_HUMAN, or the name in name|label."""
+    first, *rest = name.split("|")
+    return (
+        [part for part in rest if part not in DATABASE_TAGS] if first in DATABASE_TAGS else [first]
+    )
 
 
 def _mismatch(profile: Profile, letters: bytes) -> str | None:

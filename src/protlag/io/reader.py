@@ -2,21 +2,19 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from ..batches import Sequences
 from ..errors import InputError
 from ..notices import Notices, Oddity
 from .entries import Listing
-from .files import Entry, InputFile, name_of
+from .files import Entry, InputFile, Share, name_of
 from .formats import load_reader
 from .formats.psiblast import read_plain
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of
 from .options import SEQUENCE_FORMATS, ReadOptions
 from .recognition import recognise
-from .records import Item, Profile, count_records
+from .records import ONLY_KEY, Item, Profile, count_records
 
 LEFT_OUT = Oddity("ignored", "left out, as files among the profiles that hold no profile")
 NAMED_FORMATS = ("hhm", "hmmer", "mmseqs")  # those that store a name for each profile
@@ -55,17 +53,16 @@ class Reader:
     def items(self, part: tuple[int, int] = (1, 1)) -> Iterator[Item]:
         """Whole entries if there are enough to go round, and else a share of one or two."""
         entries, (number, parts) = self.listing.entries, part
-        start: Any = Fraction((number - 1) * len(entries), parts)
-        stop: Any = Fraction(number * len(entries), parts)
+        start, stop = (number - 1) * len(entries), number * len(entries)  # in parts of an entry
+        first, last = start // parts, stop // parts
         if len(entries) >= parts:
-            start, stop = int(start), int(stop)
-        for index in range(int(start), -(-stop // 1)):
-            if start <= index and index + 1 <= stop:
-                yield from self.read(entries[index], (index - start, stop - start))
-            else:
-                yield from self._read_share(
-                    entries[index], max(start - index, 0), min(stop - index, 1)
-                )
+            for index in range(first, last):
+                yield from self.read(entries[index], (index - first, last - first))
+        else:
+            for index in range(first, last + bool(stop % parts)):
+                before = index * parts
+                share = Share(max(start - before, 0), min(stop - before, parts), parts)
+                yield from self._read_share(entries[index], share)
         self.progress = 1.0
 
     def read(self, entry: Entry, rank: tuple[int, int] = (0, 1)) -> Iterable[Item]:
@@ -92,14 +89,15 @@ class Reader:
 
     def _format_of(self, file: InputFile) -> str | None:
         format_name = file.head and self.options.get("format")
-        format_name = format_name or recognise(file, self.wants_sequences)
-        if (format_name in SEQUENCE_FORMATS) == (self.kind == "sequences"):
-            return format_name
-        if self.kind == "sequences":
+        try:
+            format_name = format_name or recognise(file, self.wants_sequences)
+            if (format_name in SEQUENCE_FORMATS) == (self.kind == "sequences"):
+                return format_name
             cause = f"this holds profiles ({format_name}), where sequences were expected"
-            raise InputError(cause, file.name)
-        if not self._may_be_left_out(file.name):
-            raise InputError(WRONG_KIND[format_name], file.name)
+            raise InputError(WRONG_KIND.get(format_name, cause), file.name)
+        except InputError:
+            if self.kind == "sequences" or not self.may_be_left_out(file.name):
+                raise
         self.notices.add(LEFT_OUT, [file.name])
         return None
 
@@ -107,7 +105,7 @@ class Reader:
     def _has_named_profiles(self) -> bool:
         return any(has_profile_suffix(name_of(entry)) for entry in self.listing.entries)
 
-    def _may_be_left_out(self, name: str) -> bool:
+    def may_be_left_out(self, name: str) -> bool:
         """Whether the file only happens to lie among files that are named as profiles."""
         is_meant = name in self.listing.named or has_profile_suffix(name)
         return not is_meant and self._has_named_profiles
@@ -116,7 +114,7 @@ class Reader:
         """Whether it is, by its name, one of the queries that often lie beside their profiles."""
         name = name_of(entry)
         is_fasta = format_suffix(name) in FASTA_SUFFIXES and not self.options.get("format")
-        return is_fasta and self._may_be_left_out(name)
+        return is_fasta and self.may_be_left_out(name)
 
     def _with_ids(self, items: Iterator[Item], path: str) -> Iterator[Item]:
         """The file's name, unless it holds several profiles or is all the input and has a name."""
@@ -134,7 +132,7 @@ class Reader:
                     item.id = item.name or f"{stem}.{number}"
                 elif item.name and item.source in NAMED_FORMATS and self._is_all(path):
                     item.id = item.name
-                if item.oddity and item.oddity.name == "keys" and item.id != item.name:
+                if item.oddity == ONLY_KEY and item.id != item.name:
                     item.name = item.oddity = None
             yield item
             item = following
@@ -149,7 +147,7 @@ class Reader:
     ) -> Iterator[Item]:
         size = os.fstat(file.raw.fileno()).st_size or 1
         for item in items:
-            self.progress = float((done + file.raw.tell() / size) / count)
+            self.progress = (done + file.raw.tell() / size) / count
             yield item
 
     def _read_share(
@@ -161,22 +159,23 @@ class Reader:
                 if is_plain and self._format_of(file) == "fasta":
                     from .formats import fasta
 
-                    items = fasta.read(file, self.options, (start, stop))
-                    yield from self._with_progress(items, file, -float(start), float(stop - start))
+                    items = fasta.read(file, self.options, share)
+                    start, stop = share.start / share.parts, share.stop / share.parts
+                    yield from self._with_progress(items, file, -start, stop - start)
                     return
         except InputError as error:
             # A fault of the whole file is one reject, not one in each share.
-            if not start or error.line or self.options.get("on_error") != "skip":
+            if not share.start or error.line or self.options.get("on_error") != "skip":
                 yield error
             return
         total = sum(map(count_records, self.read(entry)))
-        first, last, done = int(total * start), int(total * stop), 0
+        (first, last), done = share.of(total), 0
         for item in self.read(entry):
             count = count_records(item)
             if max(done, first) < min(done + count, last):
                 self.progress = (min(done + count, last) - first) / (last - first)
-                is_batch = isinstance(item, Sequences)
-                yield item[max(first - done, 0) : last - done] if is_batch else item  # type: ignore[index]
+                wanted = slice(max(first - done, 0), last - done)
+                yield item[wanted] if isinstance(item, Sequences) else item
             done += count
             if done >= last:
                 return

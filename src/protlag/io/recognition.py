@@ -47,9 +47,10 @@ REFUSALS = {
 
 
 def recognise(file: InputFile, wants_sequences: bool = False) -> str:
-    start = file.head[:256].lstrip()
+    start = file.head[:4096].lstrip()
+    plain = start[:40].lstrip(b'"').lower()
     for opening, format_name in OPENINGS.items():
-        if start.startswith(opening):
+        if plain.startswith(opening.lower()):
             return format_name
     if start.startswith((b">", b";", b"#")) and re.search(rb"(?:^|[\r\n])[ \t]*>", file.head):
         if re.match(rb">[PF]1;", start):
@@ -66,14 +67,14 @@ def recognise(file: InputFile, wants_sequences: bool = False) -> str:
         return "psiblast"
     if has_profile_suffix(file.name) and not wants_sequences:
         raise InputError("not a profile in any format that protlag reads", file.name, 1)
-    if re.search(rb"[\r\n]>", file.head) or not _is_table(file):
-        return "fasta"  # whose reader says what is wrong
-    return "table"
+    return "table" if _is_table(file) else "fasta"  # whose reader says what is wrong
 
 
 def _is_table(file: InputFile) -> bool:
     if format_suffix(file.name) in ("csv", "tsv"):
         return True
+    if re.search(rb"[\r\n]>", file.head):
+        return bool(re.match(rb"(?i)[^\r\n]*[,;\t]\"?seq(?:uence)?\"?[,;\t\r\n]", file.head))
     return bool(re.search(rb"(?i)[,;\t|]|\bseq|sequence|peptide", file.head[:4096]))
 
 

@@ -15,6 +15,9 @@ from ..notices import Oddity
 from ..tables import PROFILE_COLUMNS
 
 COLUMNS = PROFILE_COLUMNS.encode()
+ONLY_KEY = Oddity(
+    "keys", "named by an MMseqs2 key, for want of the queries' .lookup file (lookup=, --lookup)"
+)
 
 
 @dataclass(slots=True)

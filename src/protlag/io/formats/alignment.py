@@ -17,7 +17,7 @@ from ..records import COLUMNS, Item, Profile
 from .sections import Fault
 
 MAX_ALIGNMENT_TEXT = 1_000_000_000
-MAX_COLUMNS = 1_000_000
+MAX_COLUMNS = 100_000
 BLANKS = whitespace.encode()
 INSERTIONS = f"{ascii_lowercase}.".encode()
 ANNOTATIONS = (b"ss_pred", b"ss_conf", b"ss_dssp", b"sa_dssp", b"aa_dssp", b"aa_pred")

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cache, partial
 
 import numpy as np
@@ -12,7 +11,7 @@ from ...batches import Sequences
 from ...errors import InputError
 from ...kernels import _scan
 from ...limits import MAX_HEADER_LENGTH, MAX_RECORD_LENGTH
-from ..files import BLOCK_SIZE, HEAD_SIZE, InputFile, count_lines
+from ..files import BLOCK_SIZE, HEAD_SIZE, InputFile, Share, count_lines
 from ..letters import TOO_LONG, describe_stray, guess_kind
 from ..options import ReadOptions
 from ..records import Item, split_at_errors
@@ -21,13 +20,9 @@ MAX_RECORD_TEXT = 3 * MAX_RECORD_LENGTH  # leaves room for line ends, blanks and
 HEADER_TOO_LONG = f"the header is longer than the limit of {MAX_HEADER_LENGTH:,} bytes"
 NO_HEADER = "no header line: a FASTA record starts with '>' and its name"
 
-Share = Fraction | int
 
-
-def read(
-    file: InputFile, options: ReadOptions, share: tuple[Share, Share] | None = None
-) -> Iterator[Item]:
-    """`share` picks the records that start between two fractions of a plain file."""
+def read(file: InputFile, options: ReadOptions, share: Share | None = None) -> Iterator[Item]:
+    """`share` picks the records that start in that stretch of a plain file."""
     label = options.get("label")
     if label not in (None, "header"):
         raise InputError(f"FASTA has no column {label!r}; 'header' reads >name|label", file.name)
@@ -35,7 +30,8 @@ def read(
     kind = guess_kind(letters, records["letters_end"], options.get("alphabet"))
     start = 0
     if share:
-        start, stop = (_next_record(file, fraction) for fraction in share)
+        size = os.fstat(file.raw.fileno()).st_size
+        start, stop = (_next_record(file, place, size) for place in share.of(size))
         file.restrict(start, stop)
     lines_skipped = cache(partial(_lines_before, file.name, start))
     too_long = f"the record here is {TOO_LONG}, or {HEADER_TOO_LONG}"
@@ -88,9 +84,7 @@ def _first_line_of_text(block: memoryview) -> int:
     return next((number for number, line in lines if line.strip()[:1] not in b";#"), 1)
 
 
-def _next_record(file: InputFile, fraction: Share) -> int:
-    size = os.fstat(file.raw.fileno()).st_size
-    place = int(size * fraction)
+def _next_record(file: InputFile, place: int, size: int) -> int:
     while 0 < place < size:
         file.raw.seek(place - 1)
         if found := re.search(rb"[\r\n]>", file.read(HEAD_SIZE + 1)):

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...kernels import _scan
 from ...tables.blosum import log_odds
-from ..files import InputFile, decode
+from ..files import InputFile
 from ..options import ReadOptions
 from ..records import COLUMNS, Item, Profile
-from .sections import Fault, read_sections
+from .sections import Fault, check_model_is_whole, end_of_model, header_word, read_sections
 
 # The null model, the columns, and the two lines on the start state
 HEADING = re.compile(rb"\nNULL([^\n]*+)\s++HMM([^\n]*+)\s++M->M[^\n]*+\s++[^\n]*+")
@@ -24,11 +24,9 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
 
 
 def _parse(text: bytes) -> Profile:
-    named, stated = re.search(rb"\nNAME +(\S+)", text), re.search(rb"\nLENG +(\d{1,9})", text)
-    name = named and decode(named[1])
-    heading = HEADING.search(text)
-    if not stated or not heading:
-        raise Fault("truncated or damaged: expected the lines LENG, NULL and HMM", 0, name)
+    name, heading = header_word(text, b"NAME"), HEADING.search(text)
+    if not heading:
+        raise Fault("truncated or damaged: expected the lines NULL and HMM", 0, name)
     null, columns = _scan.scan_numbers(heading[1])[0], b"".join(heading[2].split())
     if (
         len(null) != 20
@@ -38,12 +36,10 @@ def _parse(text: bytes) -> Profile:
     ):
         raise Fault("NULL and HMM must each cover the 20 amino acids", heading.start(1), name)
 
-    start, end = heading.end(), text.find(b"\n//", heading.end())
-    parts = LETTER.split(text[start : end if end > 0 else None])
-    letters, length = b"".join(parts[1::2]).upper().replace(b"-", b"X"), int(stated[1])
-    if len(letters) != length or end < 0 or not length:
-        cause = f"{len(letters)} rows, but LENG is {length}" + ", and no // ends them" * (end < 0)
-        raise Fault(f"truncated or damaged: {cause}", end if end > 0 else len(text) - 1, name)
+    start, end = heading.end(), end_of_model(text, heading.end())
+    parts = LETTER.split(text[start:end])
+    letters, length = b"".join(parts[1::2]).upper().replace(b"-", b"X"), len(parts) // 2
+    check_model_is_whole(text, end, length)
     values, _ = _scan.scan_numbers(b" ".join(parts[::2]))
     rows = values.reshape(-1, ROW_SIZE) if len(values) == length * ROW_SIZE else None
     if rows is None or (rows[:, 0] != np.arange(1, length + 1)).any():

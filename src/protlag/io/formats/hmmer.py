@@ -1,4 +1,4 @@
-"""HMMER3 models. Text is scanned here, several times faster than HMMER does; pyhmmer reads .h3m."""
+"""HMMER3 models. Text is scanned here, which is faster than pyhmmer; that reads the binary .h3m."""
 
 import io
 import re
@@ -13,7 +13,7 @@ from ..files import InputFile, decode
 from ..options import ReadOptions
 from ..recognition import HMMER_BINARY
 from ..records import COLUMNS, Item, Profile
-from .sections import Fault, read_sections
+from .sections import Fault, check_model_is_whole, end_of_model, header_word, read_sections
 
 ORDER = [PROTEIN.letters.encode().index(letter) for letter in COLUMNS]
 # HMMER's null model, which its files do not store, in their alphabetical order
@@ -34,21 +34,17 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
 
 
 def _parse(text: bytes) -> Profile:
-    named, stated = re.search(rb"\nNAME +(\S+)", text), re.search(rb"\nLENG +(\d{1,9})", text)
-    name = named and decode(named[1])
+    name = header_word(text, b"NAME")
     alphabet, heading = re.search(rb"\nALPH +(\S+)", text), HEADING.search(text)
     if alphabet and alphabet[1].lower() != b"amino":
         raise Fault(f"ALPH is {decode(alphabet[1])}, not amino", alphabet.end(), name)
-    if not stated or not heading or b"".join(heading[1].split()) != PROTEIN.letters.encode():
-        raise Fault("truncated or damaged: expected the lines LENG and HMM A C D ...", 0, name)
-    start, end, length = heading.end(), text.find(b"\n//", heading.end()), int(stated[1])
-    lines = list(filter(bytes.strip, text[start : end if end > 0 else None].split(b"\n")))
-    if len(lines) != 3 * length or end < 0 or not length:
-        cause = f"{len(lines) // 3} rows, but LENG is {length}"
-        cause += ", and no // ends them" * (end < 0)
-        raise Fault(f"truncated or damaged: {cause}", end if end > 0 else len(text) - 1, name)
+    if not heading or b"".join(heading[1].split()) != PROTEIN.letters.encode():
+        raise Fault("truncated or damaged: expected the line HMM A C D ...", 0, name)
+    start, end = heading.end(), end_of_model(text, heading.end())
+    lines = list(filter(bytes.strip, text[start:end].split(b"\n")))
+    check_model_is_whole(text, end, len(lines) / 3)
+    length = len(lines) // 3
 
-    # The second note is the consensus, in the versions that have four or more.
     notes = max(len(lines[0].split()) - 21, 1)
     states = [line.rsplit(None, notes) for line in lines[::3]]
     values, _ = _scan.scan_numbers(b" ".join([state[0] for state in states]))
@@ -60,7 +56,8 @@ def _parse(text: bytes) -> Profile:
         row = int(wrong.argmax())
         cause = f"expected state {row + 1}, with 20 probabilities that sum to 1"
         raise Fault(cause, text.find(lines[3 * row], start), name)
-    consensus = b"".join([state[-notes + 1] for state in states]) if notes > 3 else b""
+    # The second note is the consensus, in the versions that have four or more.
+    consensus = b"".join([state[2] for state in states if len(state) > 4])
     return _profile_of(costs, consensus, name)
 
 

@@ -7,26 +7,23 @@ from functools import cache, partial
 
 from ...errors import InputError
 from ...kernels import _scan
-from ...notices import Oddity
 from ..files import InputFile, decode
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Profile
+from ..records import COLUMNS, ONLY_KEY, Item, Profile
 from .rows import describe_row
 
 HEADING = re.compile(
-    rb"(?:\xef\xbb\xbf)?[\s\0]*+(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+"
+    rb"(?:\xef\xbb\xbf)?[\s\0]*+(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+",
+    re.IGNORECASE,
 )
 NEXT = re.compile(rb"Query profile of|Pos[ \t]+Cns|\0|\xef\xbb\xbf|\Z")
-ONLY_KEY = Oddity(
-    "keys", "named by an MMseqs2 key, for want of the queries' .lookup file (lookup=, --lookup)"
-)
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     names = cache(partial(_read_lookup, file, options))
     keys = _indexed_keys(file.name) if b"\0" in file.head or not file.is_whole else iter(())
-    for text in file.texts(_last_profile):
-        start = 0
+    for block in file.texts(_last_profile):
+        text, start = block.replace(b'"', b""), 0
         while not re.compile(rb"[\s\0]*\Z").match(text, start):
             item, start = _read_profile(file, text, start)
             key = next(keys, None)
@@ -46,7 +43,7 @@ def _last_profile(buffer: bytearray, size: int) -> int:
 
 def _read_profile(file: InputFile, text: bytes, start: int) -> tuple[Profile | InputError, int]:
     heading = HEADING.match(text, start)
-    fields = heading[2].split() if heading else []
+    fields = heading[2].upper().split() if heading else []
     columns, end = b"".join(fields[:20]), heading.end() if heading else start + 1
     if not heading or sorted(columns) != sorted(COLUMNS):
         cause = "expected a heading of Pos, Cns and the 20 amino acids"

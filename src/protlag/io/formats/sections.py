@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...errors import InputError
-from ..files import BOM, MAX_PROFILE_TEXT, InputFile, with_line_feeds
+from ..files import BOM, MAX_PROFILE_TEXT, InputFile, decode, with_line_feeds
 from ..records import Item, Profile
 
 
@@ -21,7 +21,7 @@ def read_sections(
     parse: Callable[[bytes], Profile],
     limit: int = MAX_PROFILE_TEXT,
 ) -> Iterator[Item]:
-    """Parse each stretch of text that starts with `opening` on a line of its own."""
+    """Parse each stretch of text that starts with `opening` at the start of a line."""
 
     def last_opening(buffer: bytearray, size: int) -> int:
         while (size := buffer.rfind(opening, 0, size)) > 0 and not _opens(buffer, size):
@@ -45,6 +45,27 @@ def read_sections(
                     yield InputError(fault.cause, file.name, place, fault.record)
             if start < len(text):
                 line += section.count(b"\n")
+
+
+def header_word(text: bytes, tag: bytes) -> str | None:
+    """The first word after a tag, in the header of a hidden Markov model."""
+    found = re.search(rb"\n%s +(\S+)" % tag, text)
+    return decode(found[1]) if found else None
+
+
+def end_of_model(text: bytes, start: int) -> int:
+    place = text.find(b"\n//", start)
+    return place if place >= 0 else len(text)
+
+
+def check_model_is_whole(text: bytes, end: int, rows: float) -> None:
+    """A model has as many rows as LENG says, then // and nothing more."""
+    stated, name = header_word(text, b"LENG"), header_word(text, b"NAME")
+    if f"{rows:.10g}" != stated or end == len(text) or not rows:
+        cause = f"truncated or damaged: {int(rows)} rows, where LENG is {stated or 'missing'}"
+        raise Fault(cause + ", and no //" * (end == len(text)), min(end, len(text) - 1), name)
+    if text[end + 3 :].strip(b" \t\n\0\x1a"):
+        raise Fault("what follows // is not the start of another model", end + 1, name)
 
 
 def _opens(text: bytes | bytearray, place: int) -> bool:

@@ -22,6 +22,7 @@ BATCH_ROWS = 1 << 12
 MORE_ID_HEADINGS = ("protein", "proteinname", "peptideid", "seqname", "gene", "geneid", "genename")
 # What programs write for a missing value. R's NA is not among them: it is also a dipeptide.
 MISSING_VALUES = {"nan", "NaN", "None", "null", "NULL"}
+SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 Row = tuple[int, list[str]]
 
@@ -58,8 +59,9 @@ def _find_columns(rows: Iterator[Row], path: str, options: ReadOptions) -> Colum
             break
         widest = max(widest, heading, key=lambda cells: sum(map(bool, cells)))
     else:
-        wanted = repr(given) if given else "'sequence' (sequence_column=, --sequence-column)"
-        cause = f"no FASTA header line, and no column called {wanted} among {_show(widest)}"
+        wanted = repr(given or "sequence")
+        hint = "; name it with sequence_column= (--sequence-column)" * (not given)
+        cause = f"no FASTA header line, and no column called {wanted} among {_show(widest)}{hint}"
         raise InputError(cause, path)
 
     def place_of(name: str | None) -> int | None:
@@ -93,7 +95,7 @@ def _show(heading: list[str]) -> str:
 
 
 def _chunks(rows: Iterator[Row], columns: Columns) -> Iterator[list[Row]]:
-    """The rows that hold data: not empty, not a comment, and not the heading again."""
+    """The rows that hold data: not empty, a comment, units, a total or the heading again."""
     chunk: list[Row] = []
     size, width, at = 0, len(columns.heading), columns.sequence
     title = columns.heading[at]
@@ -106,6 +108,10 @@ def _chunks(rows: Iterator[Row], columns: Columns) -> Iterator[list[Row]]:
                 continue
             if filled[0].startswith("#") and len(filled) == 1 and not (at and text):
                 continue
+            if not text.strip(" -") and columns.id is not None:
+                name = cells[columns.id] if columns.id < len(cells) else "?"
+                if name.strip(" -:").lower() in ("", *SUMMARIES) or filled[0].lower() in SUMMARIES:
+                    continue
         chunk.append(row)
         size += len(text)
         if size >= BLOCK_SIZE or len(chunk) == BATCH_ROWS:

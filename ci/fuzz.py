@@ -1,0 +1,124 @@
+"""Feed mutated input to the compiled scanners, best on a build with AddressSanitizer.
+
+    python ci/fuzz.py [--seconds 600] [--seed 0] [fasta rows numbers letters]
+
+Besides surviving, each scanner must agree with a plain statement of its rule.
+"""
+
+import argparse
+import random
+import re
+import time
+from pathlib import Path
+
+import numpy as np
+
+from protlag.kernels import _pack, _scan
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+PIECES = [
+    *(bytes([byte]) for byte in b">;#*-.+eE \t\r\n\0\xc2\xa0\xef0159AXaz@[`{"),
+    *(b"\n>", b"\r\n", b"\xef\xbb\xbf", b"\xc2\xa0", b"-I", b"100", b"-128", b"1e999", b"9" * 25),
+]
+NOT_LETTERS = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z*]", bytes([byte])))
+
+
+def mutate(text: bytes, generator: random.Random) -> bytes:
+    data = bytearray(text)
+    for _ in range(generator.choice([1, 1, 2, 4, 20])):
+        start = generator.randrange(len(data) + 1)
+        stop = start + generator.choice([0, 1, 1, 1, 3, 17, 200])
+        kind = generator.randrange(10)
+        if kind < 5:
+            data[start:stop] = generator.choice(PIECES)
+        elif kind < 7:
+            data[start:stop] = generator.randbytes(stop - start)
+        elif kind < 8:
+            data[start:stop] *= generator.choice([0, 2, 30])
+        elif kind < 9:
+            del data[start:stop]
+        else:
+            del data[start:]
+    return bytes(data)
+
+
+def exact_copy(text: bytes) -> memoryview:
+    """Unlike bytes, it has no NUL after it to hide a read past the end."""
+    return np.frombuffer(text, np.uint8).copy().data
+
+
+def check_fasta(text: bytes) -> None:
+    letters, records, ids, lines = _scan.scan_fasta(exact_copy(text))
+    assert len(records) == len(ids) + 1
+    assert (np.diff(records["letters_end"]) >= 0).all()
+    assert records["letters_end"][-1] == len(letters)
+    assert not re.search(rb"[^A-Z*]", letters.tobytes())
+    assert lines == len(re.findall(rb"\r\n|\r|\n", text))
+
+
+def check_rows(text: bytes) -> None:
+    for has_percentages in (True, False):
+        found = _scan.scan_rows(text, 0, 1, has_percentages)
+        assert found == _scan.scan_rows(text, 0, 1, has_percentages, portable=True)
+        letters, scores, _, _, end = found
+        assert len(scores) in (20 * len(letters), 160 * len(letters))
+        assert end <= len(text)
+
+
+def check_numbers(text: bytes) -> None:
+    values, end = _scan.scan_numbers(exact_copy(text))
+    fields = re.findall(rb"\*|-?[\d.]+(?:[eE][-+]?\d+)?", text[:end])
+    assert values.tolist() == [float(field.replace(b"*", b"inf")) for field in fields]
+    codes = np.frombuffer(text, np.uint8)[: len(text) // 7 * 7].reshape(-1, 7) % 32
+    assert (_scan.weigh_columns(codes) >= 0).all()
+    _scan.find_repeats(values.view(np.int64), np.zeros(len(text) % 9, np.int64), True)
+
+
+def check_letters(text: bytes) -> None:
+    letters, _, oddities = _pack.pack_letters((text,))
+    stray = oddities[0][2] if oddities else None
+    assert letters.tobytes() == text[:stray].translate(None, NOT_LETTERS).upper().removesuffix(b"*")
+    _pack.pack_letters((text.decode("latin-1"), b"", text[len(text) // 2 :]))
+
+
+def seeds_of_rows() -> list[bytes]:
+    files = [path.read_bytes().splitlines(True)[3:-6] for path in sorted(EXAMPLES.glob("pssm/*"))]
+    seeds = [b"".join(rows[:count]) for rows in files for count in (1, 2, 4)]
+    seeds += [re.sub(rb"(?m)^(.{69}).*", rb"\1", seed) for seed in seeds[:6]]
+    seeds += [re.sub(rb" (-\d) ", rb" \1.25 ", seed) for seed in seeds[:3]]
+    return [*seeds * 10, b"".join(b"%5d%s" % (row + 1, files[0][0][5:]) for row in range(2100))]
+
+
+def main() -> None:
+    fasta = (EXAMPLES / "proteins.fasta").read_bytes()
+    targets = {
+        "fasta": (check_fasta, [fasta[:40], fasta[:200], fasta[:900], b">a\nMK*\n" * 30]),
+        "rows": (check_rows, seeds_of_rows()),
+        "numbers": (
+            check_numbers,
+            [b"1 -2,3.5\t*\n-7-12 1e-3 0.12345678901234567 " * 3, b"-32768"],
+        ),
+        "letters": (check_letters, [*fasta.split(b"\n")[1:3], b"mk*", b"1 MKV-LA.GHW\n" * 5]),
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scanners", nargs="*", default=list(targets))
+    parser.add_argument("--seconds", type=float, default=600, help="for each scanner")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    for name in arguments.scanners:
+        check, seeds = targets[name]
+        generator, count = random.Random(arguments.seed), 0
+        deadline = time.monotonic() + arguments.seconds
+        while time.monotonic() < deadline:
+            text = mutate(generator.choice(seeds), generator)
+            try:
+                check(text)
+            except AssertionError as error:
+                error.add_note(f"input: {text[:2000]!r}")
+                raise
+            count += 1
+        print(f"{name}: {count} inputs in {arguments.seconds:g} s, no finding")
+
+
+if __name__ == "__main__":
+    main()
