@@ -27,6 +27,8 @@ from protlag.io.output.rows import Layout, Rows
 
 pytestmark = no_notices
 
+WIDE = {"descriptors": [{"name": "kmer", "parameters": {"k": 4}}], "options": {}}
+
 
 @pytest.fixture
 def fasta(tmp_path):
@@ -34,7 +36,8 @@ def fasta(tmp_path):
 
 
 def write_rows(path, features):
-    fields = {} if features.labels is None else {"label": features.labels}
+    fields = {"label": features.labels, "filled": features.filled}
+    fields = {name: values for name, values in fields.items() if values is not None}
     dtype, destination = features.dtype.name, Destination(path, None, None)
     layout = Layout(features.columns, features.shape[1], dtype, tuple(fields))
     output = {"format": destination.format.name, "rows": len(features)}
@@ -137,6 +140,25 @@ def test_other_programs_read_the_outputs(tmp_path, monkeypatch):
     assert classes.tolist() == labels
 
 
+@pytest.mark.parametrize("library", ["pyarrow.parquet", "polars"])
+@given(st.integers(0, 300), st.integers(1, 20), st.sampled_from(["float64", "float32"]))
+def test_independent_readers_agree_on_parquet(tmp_path, monkeypatch, library, count, width, dtype):
+    reader = pytest.importorskip(library)
+    monkeypatch.setattr("protlag.io.output.parquet.GROUP_ROWS", 17)
+    values = np.random.default_rng(count).random((count, width)).astype(dtype)
+    ids, columns = ["é" * row for row in range(count)], [f"c.{n}" for n in range(width)]
+    features = protlag.Features(
+        ids, columns, values, np.array(ids[::-1], object), values[:, 0] > 0.5
+    )
+    path = write_rows(tmp_path / "out.parquet", features)
+    if library == "polars":
+        found = reader.read_parquet(path).to_dict(as_series=False)
+    else:
+        found = reader.read_table(path).to_pydict()
+    heads = {"id": ids, "label": ids[::-1], "filled": features.filled.tolist()}
+    assert found == heads | dict(zip(columns, values.T.tolist(), strict=True))
+
+
 @pytest.mark.parametrize("suffix", ["tsv", "npy", "parquet", "libsvm"])
 def test_labels_and_filled_rows_are_carried(tmp_path, suffix):
     known = protlag.read_profiles(EXAMPLES / "pssm" / "P47295.pssm").sequences[0]
@@ -226,6 +248,7 @@ def test_links_and_permissions_are_kept(fasta, tmp_path):
         ("out.csv", {"precision": 0}, "from 1 to 17"),
         ("nowhere/out.csv", {}, "no folder"),
         ("out.csv", {"shard": (0, 4)}, "count from 1"),
+        ("out.parquet", {"recipe": WIDE}, "too many for Parquet"),
         (".", {}, "is a folder"),
     ],
 )

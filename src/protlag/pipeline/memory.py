@@ -3,9 +3,8 @@
 from typing import Any, Unpack
 
 from ..batches import Profiles
-from ..descriptors.options import RunOptions
+from ..descriptors.options import RunOptions, check_option_names
 from ..descriptors.run import collect
-from ..errors import ParameterError
 from ..io.output.rows import Rows
 from ..notices import Notices
 from .features import Features
@@ -24,9 +23,7 @@ def encode(
     Without descriptors, `Profiles` get `PSSMDT()` and sequences get `PseAAC()`. `recipe` names an
     earlier output, whose descriptors and policies are used; `annotations` is the table it may need.
     """
-    for name in options.keys() - RunOptions.__annotations__:
-        known = ", ".join(RunOptions.__annotations__)
-        raise ParameterError(f"encode has no option {name!r}; it has {known}")
+    check_option_names(options, "encode")
     plan = Plan(descriptors, options, recipe, annotations)
     plan.suit("profiles" if isinstance(data, Profiles) else "sequences")
     with Notices() as notices:

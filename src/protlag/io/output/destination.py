@@ -55,14 +55,11 @@ class Destination:
     @contextmanager
     def open(self, layout: Layout) -> Iterator[Writer]:
         """A writer, whose files take their names if the block ends well."""
-        staging, writer = Staging(self.path), None
+        staging = Staging(self.path)
         try:
-            writer = self.format.writer(staging, self.format, layout, self.precision)
-            yield writer
+            yield self.format.writer(staging, self.format, layout, self.precision)
             staging.commit()
         except BaseException as error:
-            if writer:
-                writer.abandon()
             staging.discard()
             if isinstance(error, OSError) and _is_about_output(error, staging):
                 error.filename = (

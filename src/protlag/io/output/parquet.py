@@ -1,7 +1,6 @@
 """Parquet: one named column for each feature, and the recipe in the file's own metadata."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -12,52 +11,45 @@ import orjson
 from ...errors import InputError, ParameterError, import_extra
 from . import writer
 from .formats import Format
+from .parquet_metadata import MAGIC, RECIPE_KEY, Column, Group, footer, page_header
 from .rows import FIELDS, Layout, Rows
 
-arrow = import_extra("pyarrow", "parquet")
-parquet = import_extra("pyarrow.parquet", "parquet")
-
-RECIPE_KEY = b"protlag"
-MAX_WIDTH = 50_000  # pyarrow holds some kilobytes for each column
-# Each row group adds to a footer that stays in memory, so they are as large as the budget allows.
+MAX_WIDTH = 50_000  # past this, a reader needs more memory for the footer than is sensible
+MAX_FOOTER_BYTES = 1 << 31
+CHUNK_BYTES = 40  # in the footer, for each column of each group, besides the column's name
+# Readers are slow on many row groups, so they are as large as the memory budget allows.
 GROUP_BYTES = 1 << 27
-GROUP_ROWS = 1 << 17
+GROUP_ROWS = 1 << 16
 TILE_VALUES = 1 << 15  # transposed at a time, within the cache
 
 
 class Writer(writer.Writer):
     def start(self) -> None:
-        layout = self.layout
-        if layout.width > MAX_WIDTH:
+        _, width, dtype, fields = self.layout
+        if width > MAX_WIDTH:
             raise ParameterError(
-                f"{layout.width:,} columns are too many for Parquet, where the limit is "
-                f"{MAX_WIDTH:,}; write .npy or .libsvm"
+                f"{width:,} columns are too many for Parquet, where the limit is {MAX_WIDTH:,}; "
+                "write .npy or .libsvm"
             )
-        types = {"id": arrow.string(), "label": arrow.string(), "filled": arrow.bool_()}
-        self.number = arrow.from_numpy_dtype(np.dtype(layout.dtype))
-        fields = [(name, types[name]) for name in ("id", *layout.fields)]
-        fields += [(name, self.number) for name in layout.columns]
-        self.schema = arrow.schema([arrow.field(*field, nullable=False) for field in fields])
-        self.parquet = parquet.ParquetWriter(
-            self.file,
-            self.schema,
-            use_dictionary=False,
-            write_statistics=False,
-            compression="none",
-            store_schema=False,
-        )
-        capacity = GROUP_BYTES // (layout.width * np.dtype(layout.dtype).itemsize)
+        self.heads: dict[str, list[Any]] = {name: [] for name in ("id", *fields)}
+        self.columns = [Column(n.encode(), "bool" if n == "filled" else "text") for n in self.heads]
+        self.columns += [Column(name, dtype) for name in _encoded(list(self.layout.columns))]
+        self.groups: list[Group] = []
+        footer_bytes = sum(len(column.name) + CHUNK_BYTES for column in self.columns)
+        self.most_groups = MAX_FOOTER_BYTES // footer_bytes - 1
+        number = np.dtype(dtype).newbyteorder("<")
         # An odd length keeps the columns from competing for the same cache lines.
-        self.group = np.empty((layout.width, min(capacity, GROUP_ROWS) | 1), layout.dtype)
-        self.heads: dict[str, list[Any]] = {name: [] for name in ("id", *layout.fields)}
+        capacity = min(GROUP_BYTES // (width * number.itemsize), GROUP_ROWS) | 1
+        self.values = np.empty((width, capacity), number)
+        self.file.write(MAGIC)
 
     def write(self, rows: Rows) -> None:
-        start, capacity = 0, self.group.shape[1]
+        start, capacity = 0, self.values.shape[1]
         tile = max(32, TILE_VALUES // self.layout.width)
         while start < len(rows.ids):
             held = len(self.heads["id"])
             stop = min(len(rows.ids), start + tile, start + capacity - held)
-            self.group[:, held : held + stop - start] = rows.values[start:stop].T
+            self.values[:, held : held + stop - start] = rows.values[start:stop].T
             self.heads["id"] += rows.ids[start:stop]
             for name, values in rows.fields.items():
                 self.heads[name] += values[start:stop].tolist()
@@ -66,46 +58,48 @@ class Writer(writer.Writer):
             start = stop
 
     def _write_group(self) -> None:
-        # From buffers, because pyarrow.array imports pandas, which is slow and large.
+        if len(self.groups) == self.most_groups:
+            raise ParameterError("this is more than one Parquet file holds; write it in shards")
         count = len(self.heads["id"])
-        arrays = [
-            _array(arrow.bool_(), count, np.packbits(values, bitorder="little"))
-            if name == "filled"
-            else _strings(values)
-            for name, values in self.heads.items()
-        ]
-        arrays += [_array(self.number, count, column) for column in self.group]
-        self.parquet.write_table(arrow.Table.from_arrays(arrays, schema=self.schema), count)
-        self.heads = {name: [] for name in self.heads}
+        group = Group(count, self.file.tell(), [])
+        for name, values in self.heads.items():
+            page = _packed_flags(values) if name == "filled" else _packed_texts(values)
+            group.page_sizes.append(self.file.write(page_header(count, len(page)) + page))
+            values.clear()
+        size = count * self.values.itemsize
+        header = page_header(count, size)
+        for column in self.values:
+            self.file.write(header)
+            self.file.write(column[:count].data)
+        group.page_sizes.append(len(header) + size)
+        self.groups.append(group)
 
     def finish(self, recipe: dict[str, Any]) -> None:
         if self.heads["id"]:
             self._write_group()
-        self.parquet.add_key_value_metadata({RECIPE_KEY: orjson.dumps(recipe)})
-        self.parquet.close()
-
-    def abandon(self) -> None:
-        with suppress(OSError, ValueError):
-            self.parquet.close()
-        self.parquet.is_open = False  # or it would try again when it is collected
+        size = sum(map(self.file.write, footer(self.columns, self.groups, orjson.dumps(recipe))))
+        self.file.write(size.to_bytes(4, "little") + MAGIC)
 
 
-def _array(kind: Any, count: int, *buffers: Any) -> Any:
-    return arrow.Array.from_buffers(kind, count, [None, *map(arrow.py_buffer, buffers)])
+def _encoded(texts: list[str]) -> list[bytes]:
+    return [text.encode("utf-8", "backslashreplace") for text in texts]
 
 
-def _strings(texts: list[str]) -> Any:
-    encoded = [text.encode(errors="backslashreplace") for text in texts]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    large = _array(arrow.large_string(), len(texts), offsets, b"".join(encoded))
-    return large.cast(arrow.string())
+def _packed_texts(texts: list[str]) -> bytes:
+    return b"".join([len(text).to_bytes(4, "little") + text for text in _encoded(texts)])
+
+
+def _packed_flags(flags: list[bool]) -> bytes:
+    return np.packbits(flags, bitorder="little").tobytes()
 
 
 def embedded_recipe(path: Path) -> bytes | None:
+    parquet = import_extra("pyarrow.parquet", "parquet")
     return (parquet.read_metadata(path).metadata or {}).get(RECIPE_KEY)
 
 
 def read(path: Path, format: Format, dtype: str) -> tuple[Layout, Iterator[Rows]]:
+    parquet = import_extra("pyarrow.parquet", "parquet")
     names = parquet.read_schema(path).names
     if names[:1] != ["id"]:
         raise InputError("this is not a table of features: its first column is not 'id'", path)

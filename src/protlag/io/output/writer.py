@@ -33,6 +33,3 @@ class Writer:
             files = {key or "values": fingerprint([p]) for key, p in self.staging.staged.items()}
             style = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
             self.staging.open(RECIPE).write(orjson.dumps(recipe | {"files": files}, option=style))
-
-    def abandon(self) -> None:
-        """Let go of the files after a failure."""
