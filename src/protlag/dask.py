@@ -86,6 +86,8 @@ def encode_file(
         if numbers := data_set.unfinished():
             with _connected(scheduler) as client, progress_bar(progress) as show:
                 data_set.begin()
+                if not client.nthreads():
+                    warnings.warn("waiting for a worker to join the scheduler", stacklevel=2)
                 shared = client.submit(lambda: job, pure=False)
                 paths = [str(data_set.part(number)) for number in numbers]
                 futures = client.map(

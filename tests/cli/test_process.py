@@ -14,6 +14,11 @@ import protlag
 TEXT = fasta_text(some_proteins()).encode()
 
 
+def hear_ctrl_c():
+    """A job in the background inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def fasta(tmp_path):
     (path := tmp_path / "in.fasta").write_bytes(TEXT * 100)
@@ -30,7 +35,7 @@ def test_a_signal_leaves_the_older_output(fasta, tmp_path, number):
         stdin=PIPE,
         stderr=PIPE,
         bufsize=0,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_ctrl_c,
     ) as process:
         while not any(path.stat().st_size for path in tmp_path.glob(".*.partial")):
             process.stdin.write(TEXT * 100)
@@ -63,6 +68,15 @@ def test_a_closed_pipe_ends_the_run_quietly(fasta):
         assert process.stdout.readline().startswith(b"id\tpseaac.A")
         process.stdout.close()
         assert (process.wait(20), process.stderr.read()) == (-signal.SIGPIPE, b"")
+
+
+def test_ctrl_c_is_heard_while_the_pipe_is_full(fasta):
+    with subprocess.Popen(
+        [*COMMAND, "encode", fasta], stdout=PIPE, preexec_fn=hear_ctrl_c
+    ) as process:
+        process.stdout.read(10_000)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == -signal.SIGINT
 
 
 def test_standard_input_is_not_replaced(tmp_path):

@@ -88,6 +88,16 @@ def test_the_lazy_frame(client, tmp_path, on_cluster):
     pandas.testing.assert_frame_equal(found, expected.to_pandas(), **loosely)
 
 
+def test_each_task_computes_on_one_thread(fasta, monkeypatch):
+    seen = []
+    monkeypatch.setattr("protlag.pipeline.stream.default_threads", lambda: 64)
+    monkeypatch.setattr(
+        "protlag.pipeline.tasks.map_ahead", lambda _, items, workers: seen.append(workers) or ()
+    )
+    protlag.dask.encode(fasta, parts=2).compute(scheduler="synchronous")
+    assert seen == [1, 1]
+
+
 def test_a_killed_worker_changes_nothing(client, tmp_path):
     (fasta := tmp_path / "in.fasta").write_text(fasta_text(some_proteins()) * 200)
     victim, output = min(client.run(os.getpid).values()), tmp_path / "out"

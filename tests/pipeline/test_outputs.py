@@ -113,6 +113,12 @@ def test_libsvm_lines(tmp_path, monkeypatch, values):
     )
 
 
+def test_libsvm_indices_stay_whole_in_the_widest_rows(tmp_path, capsys):
+    fasta = write_fasta(tmp_path / "in.fasta", {"a": "YYYYYY", "b": "AAAAACC"})
+    encode_file(fasta, None, "kmer:k=5", output_format="libsvm", dtype="float32", precision=2)
+    assert capsys.readouterr().out == "0 3200000:1.0\n0 1:0.33 2:0.33 22:0.33\n"
+
+
 def test_libsvm_refuses_labels_that_are_not_numbers(tmp_path):
     fasta = write_fasta(tmp_path / "in.fasta", {"a|1": "MKLV", "b|toxin": "MKLV"})
     with pytest.raises(InputError, match=r"record 'b'.*'toxin'"):
@@ -188,14 +194,26 @@ def test_a_death_between_renames_leaves_no_set_that_passes(fasta, tmp_path, monk
 
     def replace(source, target):
         if next(allowed, None) is None:
-            raise KeyboardInterrupt
+            raise SystemExit
         os.replace(source, target)
 
     monkeypatch.setattr(Path, "replace", replace)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(SystemExit):
         encode_file(fasta, path, AAC(), unknown="drop")
     with pytest.raises(InputError, match="missing"):
         read_features(path)
+
+
+def test_ctrl_c_between_renames_lets_them_finish(fasta, tmp_path, monkeypatch):
+    def replace_once(source, target):
+        monkeypatch.undo()
+        source.replace(target)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", replace_once)
+    with pytest.raises(KeyboardInterrupt):
+        encode_file(fasta, tmp_path / "out.npy")
+    assert_same(read_features(tmp_path / "out.npy"), protlag.encode(some_proteins()))
 
 
 @pytest.mark.parametrize("name", ["out.npy", "out.npy.ids.tsv", "out.npy.columns.tsv"])

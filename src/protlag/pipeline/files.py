@@ -118,9 +118,9 @@ def write_behind(writer: "Writer", blocks: Iterable[Rows]) -> int:
                 count += len(rows.ids)
             if writing:
                 writing.result()
-        except BaseException:
-            if writing:
-                writing.done.wait(0.5)  # not for ever: it may be stuck on a full pipe
+        except BaseException as error:
+            if writing:  # Ctrl-C must not wait on a full pipe
+                writing.done.wait(0.5 if isinstance(error, KeyboardInterrupt) else None)
             raise
     return count
 

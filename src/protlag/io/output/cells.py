@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 # Apostrophes already in front get one more, so that taking one off always restores the text.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
+NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 # Classes are often -1 and +1, or - and +. Those run nothing, and models need them as they are.
-HARMLESS_LABEL = re.compile(r"[-+](?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)?")
+HARMLESS_LABEL = f"[-+]|{NUMBER}"
 # Where the decimal mark is a comma, spreadsheets split CSV at semicolons.
 NEEDS_QUOTES = {",": ',;\t"\r\n', "\t": '\t"\r\n'}
 _ORDINARY = bytes(range(33, 127)).translate(None, b"'-=+@")
@@ -27,7 +28,7 @@ def _start_plainly(cells: list[bytes]) -> bool:
 
 
 def _to_cell(text: str, special: str, is_label: bool) -> str:
-    if FORMULA.match(text) and not (is_label and HARMLESS_LABEL.fullmatch(text)):
+    if FORMULA.match(text) and not (is_label and re.fullmatch(HARMLESS_LABEL, text)):
         text = "'" + text
     if not text or any(character in text for character in special):
         return '"' + text.replace('"', '""') + '"'

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import InputError
+from .cells import NUMBER
 from .formats import Format
-from .numbers import TEXT_VALUES, number_lines
+from .numbers import TEXT_VALUES, number_lines, rounded
 from .rows import Layout, Rows
 from .side_files import NumbersWriter, read_side_files
 from .text import open_text
-
-NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 
 class Writer(NumbersWriter):
@@ -25,17 +27,29 @@ class Writer(NumbersWriter):
         for start in range(0, len(values), TEXT_VALUES):
             stop = min(start + TEXT_VALUES, len(values))
             places = start + np.flatnonzero(values[start:stop])
-            items = [b" ", b"", b":", b""] * len(places)
-            if len(places):
-                items[1::4] = number_lines(places[None] % width + 1, None)[0].split(b",")
-                items[3::4] = number_lines(values[places][None], self.precision)[0].split(b",")
+            text, bounds = self._pairs(places % width + 1, values[places])
             begun = range(-(-start // width), -(-stop // width))
-            cuts = (4 * places.searchsorted(np.array(begun) * width)).tolist()
-            pieces = items[: cuts[0]] if cuts else items
-            for row, cut, end in zip(begun, cuts, [*cuts[1:], None], strict=False):
-                pieces += (b"\n" * (row > 0), labels[row], *items[cut:end])
+            cuts = [*bounds[places.searchsorted(np.array(begun) * width)].tolist(), len(text)]
+            pieces = [text[: cuts[0]]]
+            for row, (cut, end) in zip(begun, pairwise(cuts), strict=True):
+                pieces += (b"\n" * (row > 0), labels[row], text[cut:end])
             self.file.write(b"".join(pieces))
         self.file.write(b"\n" * bool(labels))
+
+    def _pairs(self, indices: NDArray[Any], values: NDArray[Any]) -> tuple[bytes, NDArray[Any]]:
+        """` index:value` for each, end to end, and the bounds between them."""
+        if not len(values):
+            return b"", np.zeros(1, int)
+        numbers = np.empty((1, 2 * len(values)), values.dtype)  # float32 holds any index exactly
+        numbers[0, 0::2] = indices
+        numbers[0, 1::2] = rounded(values, self.precision) if self.precision else values
+        text = np.frombuffer(bytearray(b",") + number_lines(numbers, None)[0], np.uint8)
+        spaces, colons = np.flatnonzero(text == ord(",")).reshape(-1, 2).T
+        text[spaces], text[colons] = ord(" "), ord(":")
+        kept = np.ones(len(text), bool)
+        kept[colons - 2] = kept[colons - 1] = False  # the ".0" of each index
+        bounds = np.append(spaces, len(text)) - 2 * np.arange(len(values) + 1)
+        return text[kept].tobytes(), bounds
 
 
 def _numeric_labels(rows: Rows) -> list[bytes]:
@@ -43,7 +57,7 @@ def _numeric_labels(rows: Rows) -> list[bytes]:
         return [b"0"] * len(rows.ids)
     labels = [label.strip() for label in rows.fields["label"]]
     for name, label in zip(rows.ids, labels, strict=True):
-        if not NUMBER.fullmatch(label):
+        if not re.fullmatch(NUMBER, label):
             # Numbering classes as they come would number a test set differently.
             cause = f"LIBSVM needs a number as the label, not {label!r}; other formats take text"
             raise InputError(cause, record=name)

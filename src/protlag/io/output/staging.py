@@ -31,15 +31,17 @@ class Staging:
         self.files: list[BinaryIO] = []
 
     def open(self, suffix: str = "") -> BinaryIO:
+        target: Path | int = self.path
         if self.path == STANDARD_OUTPUT:
+            if sys.stdout is not sys.__stdout__:  # as in a notebook, where it takes only text
+                return cast(BinaryIO, _TextOutput())
             sys.stdout.flush()
-            # A notebook's standard output takes only text.
-            return getattr(sys.stdout, "buffer", None) or cast(BinaryIO, _TextOutput())
-        path = self.path
-        if not self.is_stream:
+            target = os.dup(sys.stdout.fileno())  # its own buffer may be off, and write in part
+        elif not self.is_stream:
             name = f".{self.path.name[:50]}.{os.urandom(4).hex()}.partial"
-            path = self.staged[suffix] = self.path.with_name(name)
-        file: BinaryIO = open(path, "ab" if self.is_stream else "xb")  # noqa: SIM115
+            target = self.staged[suffix] = self.path.with_name(name)
+        mode = "wb" if isinstance(target, int) else "ab" if self.is_stream else "xb"
+        file = cast(BinaryIO, open(target, mode))  # noqa: SIM115
         self.files.append(file)
         if self.compression and not suffix:
             from xopen import xopen
@@ -51,8 +53,6 @@ class Staging:
     def close(self) -> None:
         while self.files:
             self.files.pop().close()
-        if self.path == STANDARD_OUTPUT:
-            sys.stdout.flush()
 
     def commit(self) -> None:
         """The old recipe goes first and the new one comes last, so it vouches for a whole set."""
@@ -63,14 +63,20 @@ class Staging:
                 staged.chmod(final.stat().st_mode & 0o777)
         if moves:
             beside(self.path, RECIPE).unlink(missing_ok=True)
-        for staged, final in moves:
-            staged.replace(final)
+        try:
+            for staged, final in moves:
+                staged.replace(final)
+        except KeyboardInterrupt:  # too late to go back
+            for staged, final in moves:
+                with suppress(FileNotFoundError):
+                    staged.replace(final)
+            raise
 
     def discard(self) -> None:
         for staged in self.staged.values():
             with suppress(OSError):
                 staged.unlink()
-        while self.files:
+        while self.files and not self.is_stream:  # closing a full pipe would wait
             with suppress(OSError, ValueError):
                 self.files.pop().close()
 
