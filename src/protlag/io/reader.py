@@ -150,9 +150,7 @@ class Reader:
             self.progress = (done + file.raw.tell() / size) / count
             yield item
 
-    def _read_share(
-        self, entry: Entry, start: Fraction | int, stop: Fraction | int
-    ) -> Iterator[Item]:
+    def _read_share(self, entry: Entry, share: Share) -> Iterator[Item]:
         try:
             with InputFile(entry) as file:
                 is_plain = file.on_disk and not file.compressed and self.kind == "sequences"

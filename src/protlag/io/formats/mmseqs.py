@@ -13,7 +13,8 @@ from ..records import COLUMNS, ONLY_KEY, Item, Profile
 from .rows import describe_row
 
 HEADING = re.compile(
-    rb"(?:\xef\xbb\xbf)?[\s\0]*+(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+",
+    rb"(?:\xef\xbb\xbf)?[\s\0]*+"
+    rb"(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+",
     re.IGNORECASE,
 )
 NEXT = re.compile(rb"Query profile of|Pos[ \t]+Cns|\0|\xef\xbb\xbf|\Z")
