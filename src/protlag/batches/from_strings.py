@@ -38,8 +38,8 @@ def collect_sequences(data: Any, notices: Notices) -> tuple[Sequences, bool]:
         items = tuple(map(_text_of, items, names))
         letters, offsets, oddities = _pack.pack_letters(items)
     batch = Sequences(letters, offsets, names)
-    for index, only_gaps in oddities:
-        if not only_gaps:
+    for index, dropped, stray in oddities:
+        if dropped != _pack.GAP or stray is not None:
             raise batch.error(index, _why_not_a_sequence(items[index]))
         notices.add(GAPS_DROPPED, [str(names[index])])
     if len(letters) > MAX_RECORD_LENGTH and batch.lengths.max() > MAX_RECORD_LENGTH:

@@ -5,10 +5,17 @@ from numpy.typing import NDArray
 
 from .arguments import Bytes, Integers
 
-def pack_letters(texts: tuple[str | bytes, ...]) -> tuple[Bytes, Integers, list[tuple[int, bool]]]:
-    """Clean letters, their offsets, and each odd record's index and whether it only had gaps.
+GAP: int
+DOT: int
+DIGIT: int
 
-    Anything but str or bytes is a TypeError.
+def pack_letters(
+    texts: tuple[str | bytes, ...],
+) -> tuple[Bytes, Integers, list[tuple[int, int, int | None]]]:
+    """Clean letters, their offsets, and the oddities.
+
+    An oddity is a record's index, the bits for what was dropped from it, and the place of a byte
+    that no sequence holds. Anything but str or bytes is a TypeError.
     """
 
 def narrow_scores(matrices: list[NDArray[Any]], out: NDArray[np.int8]) -> bool:

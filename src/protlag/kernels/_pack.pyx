@@ -8,6 +8,8 @@ import numpy as np
 
 include "letters.pxi"
 
+GAP, DOT, DIGIT = HAD_GAP, HAD_DOT, HAD_DIGIT
+
 ctypedef fused Number:
     int8_t
     int16_t
@@ -40,7 +42,8 @@ def pack_letters(tuple texts not None):
         text = bytes_of(texts[record], &size)
         cleaned = copy_letters(text, size, &out[end])
         if cleaned.dropped or cleaned.read < size:
-            oddities.append((record, cleaned.dropped == HAD_GAP and cleaned.read == size))
+            stray = cleaned.read if cleaned.read < size else None
+            oddities.append((record, cleaned.dropped, stray))
         end += without_final_stop(&out[end], cleaned.written)
         ends[record + 1] = end
     return letters[:end], offsets, oddities
