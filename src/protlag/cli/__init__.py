@@ -27,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. Without `argv` it is the whole process."""
     if argv is not None:
         return _run(argv)
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     for number in STOPPING_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores one on purpose
             signal.signal(number, _stop)

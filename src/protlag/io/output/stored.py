@@ -60,9 +60,9 @@ class Stored:
             self.recipe = parse_recipe(text, path) if text else None
             return FORMATS["parquet"]
         if not side.exists():
-            format = format_of(named)
+            format = format_of(named, default="libsvm")
             if IDS in format.side_files:
-                raise InputError(f"its recipe, {side.name}, is missing", path)
+                raise InputError(f"not an output of protlag, or {side.name} is missing", path)
             return format
         self.recipe = parse_recipe(side.read_bytes(), side)
         format = FORMATS[self.recipe["output"]["format"]]
