@@ -63,7 +63,7 @@ def test_edges_on_all_six_scales(backend, descriptor, terms, sequence):
     assert_close(descriptor(properties=names)(sequence, backend=backend), expected)
 
 
-@pytest.mark.parametrize("extreme", [8191, 8192, 1e9 / 7])
+@pytest.mark.parametrize("extreme", [127, 128, 255, 8191, 8192, 1e9 / 7])
 def test_a_million_extreme_values_do_not_overflow(backend, extreme):
     scale = [0, extreme] + [1] * 18
     z = formulas.standardized(scale)

@@ -24,12 +24,13 @@ def sequences(letters=RESIDUES, unknown="XBZUO", longest=150):
 
 
 def scales(size=20):
-    """Short decimals and arbitrary floats, which take different paths."""
+    """Bytes, short decimals and arbitrary floats, which take different paths."""
     decimals = st.lists(st.integers(-4000, 4000), min_size=size, max_size=size)
     decimals = decimals.filter(lambda levels: np.ptp(levels) > 500)
     # Values are distinct or equal: for nearly equal ones the loops are the less accurate side.
     floats = st.tuples(decimals, st.floats(1e-6, 1e6))
     one = st.one_of(
+        decimals.map(lambda levels: [level // 32 for level in levels]),
         decimals.map(lambda levels: [level / 1000 for level in levels]),
         floats.map(lambda drawn: [level * drawn[1] for level in drawn[0]]),
     )

@@ -84,6 +84,9 @@ PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
 #define widen_quads(total) (total)
 #endif
 
+#define FULL_RANGE_QUADS (QUAD_CAPACITY > INT16_MAX) /* any bytes, straight into 32 bits */
+PRIMITIVE Quads add_128_to_bytes(Quads bytes) { return (Quads)((Tallies)bytes ^ 0x80); }
+
 /* Folding adds neighbours, those of `a` and then those of `b`: lanes within each 128 bits while
    there is more than one sum in them, and after that whole parts of 128 bits. */
 #if VECTOR_BYTES == 64

@@ -143,28 +143,46 @@ cdef inline bint count_pairs(
     return short
 
 
-def count_unknown(job, const uint8_t[::1] letters, coding, int64_t[::1] out):
-    # Masks are rare, so this runs through all letters at once and stops only at a mask.
-    cdef Records records = records_of(job, letters.shape[0])
-    cdef Coder coder = coder_of(letters, coding)
-    cdef Py_ssize_t start, i, record = 0, end = records.offsets[records.count]
+cdef struct UnknownTask:
+    Records records
+    Coder coder
+    int64_t* counts
+    Py_ssize_t group_size
+
+
+cdef void count_unknown_in(const void* context, Py_ssize_t group, char* _scratch) noexcept nogil:
+    """Masks are rare, so this runs through a group of records and stops only at a mask."""
+    cdef const UnknownTask* task = <const UnknownTask*>context
+    cdef const int64_t* offsets = task.records.offsets
+    cdef const uint8_t* letters = task.coder.letters
+    cdef Py_ssize_t start, i, record = group * task.group_size
+    cdef Py_ssize_t count = min(task.group_size, task.records.count - record)
+    cdef Py_ssize_t end = offsets[record + count]
     cdef uint8_t codes[STRETCH]
     cdef uint64_t masks, own
-    if out.shape[0] != records.count:
+    memset(task.counts + record, 0, count * sizeof(int64_t))
+    for start from offsets[record] <= start < end by STRETCH:
+        if start + STRETCH <= end:
+            for i from 0 <= i < STRETCH by VECTOR_BYTES:
+                look_up_bytes(task.coder.classes, letters + start + i, codes + i)
+        else:
+            for i in range(STRETCH):
+                codes[i] = task.coder.classes[letters[start + i] & 31] if start + i < end else 255
+        masks = equal_bits(codes, task.coder.radix)
+        while masks:
+            while offsets[record + 1] <= start + count_bits(~masks & (masks - 1)):
+                record += 1
+            own = masks & lowest_bits(offsets[record + 1] - start)
+            task.counts[record] += count_bits(own)
+            masks ^= own
+
+
+def count_unknown(job, const uint8_t[::1] letters, coding, int64_t[::1] out):
+    cdef UnknownTask task
+    task.records, task.coder = records_of(job, letters.shape[0]), coder_of(letters, coding)
+    if out.shape[0] != task.records.count:
         raise ValueError("out needs one count for each record")
-    with nogil:
-        memset(&out[0], 0, records.count * sizeof(int64_t))
-        for start from records.offsets[0] <= start < end by STRETCH:
-            if start + STRETCH <= end:
-                for i from 0 <= i < STRETCH by VECTOR_BYTES:
-                    look_up_bytes(coder.classes, coder.letters + start + i, codes + i)
-            else:
-                for i in range(STRETCH):
-                    codes[i] = coder.classes[letters[start + i] & 31] if start + i < end else 255
-            masks = equal_bits(codes, coder.radix)
-            while masks:
-                while records.offsets[record + 1] <= start + count_bits(~masks & (masks - 1)):
-                    record += 1
-                own = masks & lowest_bits(records.offsets[record + 1] - start)
-                out[record] += count_bits(own)
-                masks ^= own
+    task.counts, task.group_size = &out[0], 1 + task.records.count // 64
+    cdef Records groups = task.records
+    groups.count = round_up(groups.count, task.group_size) // task.group_size
+    for_each_record(count_unknown_in, &task, &groups, 0)

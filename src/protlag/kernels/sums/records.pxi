@@ -58,6 +58,12 @@ cdef inline double* row_of(const Output* out, Py_ssize_t record) noexcept nogil:
     return out.first + record * out.row_step
 
 
+cdef inline void prefetch_doubles(const double* first, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i from 0 <= i < count * <Py_ssize_t>sizeof(double) by CACHE_LINE:
+        prefetch(<char*>first + i)
+
+
 cdef inline Py_ssize_t length_of(const Records* records, Py_ssize_t record) noexcept nogil:
     return records.offsets[record + 1] - records.offsets[record]
 

@@ -24,6 +24,7 @@ cdef void divide_row(const void* context, Py_ssize_t record, char* _scratch) noe
     cdef const RowTask* task = <const RowTask*>context
     cdef double* row = row_of(&task.out, record)
     cdef Py_ssize_t column, leading = task.leading, width = task.out.width
+    prefetch_doubles(row + 8 * task.out.row_step, min(width, 64))
     cdef double even = 0, odd = row[width - 1] if (width - leading) % 2 > 0 else 0
     for column from leading <= column < width - 1 by 2:
         even, odd = even + row[column], odd + row[column + 1]

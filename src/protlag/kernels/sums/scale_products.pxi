@@ -23,6 +23,7 @@ cdef void multiply_scales_in(const void* context, Py_ssize_t index, char* scratc
     cdef int mask = task.coder.mask
     cdef bint defined, masked
     cdef Survey record
+    prefetch_doubles(row + task.out.row_step, min(task.out.row_step, 64))
     record.codes, record.masks = codes, <int32_t*>(scratch + task.masks_at)
     record.length = load_codes(&task.coder, &task.records, index, codes)
     record.known = count_codes(codes, record.length, mask, record.counts)

@@ -1,15 +1,16 @@
 # What the two ways of multiplying property scales share.
 
 from libc.math cimport NAN
-from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
 
 cdef enum:
     MAX_WHOLE_LEVEL = 8191  # 32 products of these fit in 32 bits
 
 cdef struct Scale:
     double levels[MAX_CODES]
-    int16_t whole_levels[MAX_CODES]
-    double zero, unit
+    int16_t short_levels[MAX_CODES]
+    int8_t byte_levels[MAX_CODES]  # modulo 256
+    double zero, unit, top
     Py_ssize_t block  # positions whose products add up within 32 bits; 0 unless levels are whole
 
 cdef struct ScaleTask:
@@ -41,15 +42,15 @@ cdef bytearray tabulate_scales(const double[:, ::1] levels, const double[:, ::1]
     cdef bytearray memory = bytearray(levels.shape[0] * sizeof(Scale))
     cdef Scale* scale = <Scale*><char*>memory
     cdef Py_ssize_t index, code
-    cdef double top
     for index in range(levels.shape[0]):
-        scale.zero, scale.unit, top = terms[index, 0], terms[index, 1], terms[index, 2]
-        if top <= MAX_WHOLE_LEVEL:
-            scale.block = <Py_ssize_t>(INT32_MAX / 32 / max(top * top, 1.0)) * 32
+        scale.zero, scale.unit, scale.top = terms[index, 0], terms[index, 1], terms[index, 2]
+        if scale.top <= MAX_WHOLE_LEVEL:
+            scale.block = <Py_ssize_t>(INT32_MAX / 32 / max(scale.top * scale.top, 1.0)) * 32
         for code in range(levels.shape[1]):
             scale.levels[code] = levels[index, code]
             if scale.block:
-                scale.whole_levels[code] = <int16_t>levels[index, code]
+                scale.short_levels[code] = <int16_t>levels[index, code]
+                scale.byte_levels[code] = <int8_t>scale.short_levels[code]
         scale += 1
     return memory
 

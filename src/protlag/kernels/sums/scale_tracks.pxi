@@ -5,7 +5,7 @@
 # and centring cancels few digits. Every statistic follows from the products of two tracks and from
 # sums over their edges.
 
-from libc.stdint cimport int16_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, uint8_t
 from libc.string cimport memset
 
 cdef enum:
@@ -15,8 +15,10 @@ cdef enum:
     FORWARD_SHIFTS = 4
     TILE_LAGS = BACK_SHIFTS * FORWARD_SHIFTS
     SHORT_LANES = VECTOR_BYTES // 2
+    BYTE_BLOCK = 65536  # products of two bytes that fit in 32 bits
 
 ctypedef fused Level:
+    int8_t
     int16_t
     double
 
@@ -32,8 +34,10 @@ cdef inline void spell_track(
     cdef const Level* levels
     if Level is double:
         levels = task.scales[scale].levels
+    elif Level is int16_t:
+        levels = task.scales[scale].short_levels
     else:
-        levels = task.scales[scale].whole_levels
+        levels = task.scales[scale].byte_levels
     cdef Level pivot = levels[record.pivot]
     cdef const uint8_t* codes = record.codes
     cdef Py_ssize_t i, length = record.length
@@ -49,11 +53,15 @@ cdef inline void spell_track(
     elif Level is double:
         for i from 0 <= i < length by DOUBLE_LANES:
             store_doubles(track + i, look_up_doubles(table, codes + i))
-    else:
+    elif Level is int16_t:
         for i from 0 <= i < length by SHORT_LANES:
             look_up_shorts(table, codes + i, track + i)
-    for i from 0 <= i < whole_vectors(record.lags) + TILE_LAGS + SHORT_LANES by SHORT_LANES:
-        memset(track + length + i, 0, SHORT_LANES * sizeof(Level))
+    else:
+        for i from 0 <= i < length by VECTOR_BYTES:
+            look_up_bytes(<uint8_t*>table, codes + i, <uint8_t*>track + i)
+    cdef Py_ssize_t zeros = (whole_vectors(record.lags) + TILE_LAGS) * sizeof(Level) + VECTOR_BYTES
+    for i from 0 <= i < zeros by VECTOR_BYTES:
+        memset(<char*>(track + length) + i, 0, VECTOR_BYTES)
 
 
 cdef inline void fold(Vector* totals, int lanes, int level) noexcept nogil:
@@ -63,13 +71,15 @@ cdef inline void fold(Vector* totals, int lanes, int level) noexcept nogil:
             totals[i] = fold_doubles(totals[2 * i], totals[2 * i + 1], level)
         elif Vector is Pairs:
             totals[i] = fold_pairs(totals[2 * i], totals[2 * i + 1], level)
+        else:
+            totals[i] = fold_quads(totals[2 * i], totals[2 * i + 1], level)
 
 
 cdef inline void add_tile(
     Vector* _kind, const char* x, const char* y, Py_ssize_t size, double* sums
 ) noexcept nogil:
     """Add the products of `size` bytes of two tracks, at lags 0..TILE_LAGS - 1, to sums."""
-    cdef Py_ssize_t level_bytes = 8 if Vector is Doubles else 2, i
+    cdef Py_ssize_t level_bytes = 8 if Vector is Doubles else 2 if Vector is Pairs else 1, i
     cdef int back, forward, lag, lanes = VECTOR_BYTES // lane_bytes(_kind)
     cdef Vector totals[TILE_LAGS]
     cdef Vector earlier[BACK_SHIFTS]
@@ -81,6 +91,8 @@ cdef inline void add_tile(
             load(&earlier[back], x + i - back * level_bytes)
         for forward in range(FORWARD_SHIFTS):
             load(&later, y + i + forward * BACK_SHIFTS * level_bytes)
+            if Vector is Quads:
+                later = add_128_to_bytes(later)
             for back in range(BACK_SHIFTS):
                 lag = forward * BACK_SHIFTS + back
                 totals[lag] = multiply_add(totals[lag], earlier[back], later)
@@ -96,17 +108,22 @@ cdef inline void add_tile(
 cdef inline void multiply_tracks(
     const Survey* record, const Level* x, const Level* y, Py_ssize_t block, double* sums
 ) noexcept nogil:
-    """sums[lag] = the sum of x[i] * y[i + lag] from lag 0, widened after each block."""
-    cdef Py_ssize_t lag, start, size
+    """sums[lag] = the sum of x[i] * y[i + lag] from lag 0, widened after each block.
+
+    One factor of bytes must be unsigned, so their sums are too large by 128 times the total of x.
+    """
+    cdef Py_ssize_t lag, start, size, end
     for lag from 0 <= lag < record.lags + 1 by TILE_LAGS:
         fill(sums + lag, TILE_LAGS, 0)
-        start = 0
-        while start < record.length - lag:
-            size = min(block, record.length - lag - start) * sizeof(Level)
+        start, end = 0, record.length + BACK_SHIFTS - 1 if Level is int8_t else record.length - lag
+        while start < end:
+            size = min(block, end - start) * sizeof(Level)
             if Level is double:
                 add_tile(<Doubles*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
-            else:
+            elif Level is int16_t:
                 add_tile(<Pairs*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
+            else:
+                add_tile(<Quads*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
             start += block
 
 
@@ -204,6 +221,9 @@ cdef bint add_channel(
     multiply_tracks(record, x, y, block, sums)
     if task.statistic != SQUARED_DIFFERENCE:
         x_total = sum_of_track(task, record, u)
+        if Level is int8_t:  # in a squared difference the excess cancels
+            for lag in range(lags + 1):
+                sums[lag] -= 128 * x_total
     if task.statistic == MORAN or task.statistic == GEARY:
         spread = sums[0] - x_total * x_total / record.known
         factor = over_variance(task, record.known, spread)
@@ -244,6 +264,13 @@ cdef inline void write_means(
         values[lag] = changes[lag] = 0
 
 
+cdef inline bint fits_bytes(
+    const ScaleTask* task, const Survey* record, Py_ssize_t scale
+) noexcept nogil:
+    cdef double pivot = task.scales[scale].levels[record.pivot]
+    return FULL_RANGE_QUADS and pivot <= 128 and task.scales[scale].top - pivot <= 127
+
+
 cdef inline bint multiply_along_tracks(
     const ScaleTask* task, const Survey* record, char* scratch, double* row
 ) noexcept nogil:
@@ -253,7 +280,9 @@ cdef inline bint multiply_along_tracks(
     for channel in range(task.channel_count):
         u, v = task.channels[2 * channel], task.channels[2 * channel + 1]
         block = min(task.scales[u].block, task.scales[v].block)
-        if record.lags and block:
+        if record.lags and fits_bytes(task, record, u) and fits_bytes(task, record, v):
+            defined &= add_channel(<int8_t*>NULL, task, record, u, v, BYTE_BLOCK, scratch)
+        elif record.lags and block:
             defined &= add_channel(<int16_t*>NULL, task, record, u, v, block, scratch)
         elif record.lags:
             defined &= add_channel(<double*>NULL, task, record, u, v, 4096, scratch)

@@ -5,6 +5,7 @@ from libc.string cimport memcpy
 
 cdef extern from "vectors.h" nogil:
     enum: VECTOR_BYTES, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
+    bint FULL_RANGE_QUADS
     ctypedef struct Quads:
         pass
     ctypedef struct Pairs:
@@ -24,6 +25,8 @@ cdef extern from "vectors.h" nogil:
     Quads multiply_add_quads(Quads total, Quads a, Quads b)
     Pairs widen_quads(Quads total)
     Pairs fold_pairs(Pairs a, Pairs b, int level)
+    Quads fold_quads "fold_pairs"(Quads a, Quads b, int level)
+    Quads add_128_to_bytes(Quads bytes)
     Doubles fold_doubles(Doubles a, Doubles b, int level)
     Doubles half_to_doubles(Pairs values, int half)
     void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)
