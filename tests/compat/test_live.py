@@ -14,13 +14,7 @@ from protlag.compat.patching import MODULES
 
 pytestmark = pytest.mark.filterwarnings("error::protlag.DataWarning")
 
-HYDROPATHY = dict(
-    zip(
-        RESIDUES,
-        [1.8, 2.5, -3.5, -3.5, 2.8, -0.4, -3.2, 4.5, -3.9, 3.8, 1.9, -3.5, -1.6, -3.5, -4.5, -0.8, -0.7, 4.2, -0.9, -1.3],
-        strict=True,
-    )
-)  # fmt: skip
+HYDROPATHY = {letter: (11 * number) % 19 / 2 - 4.1 for number, letter in enumerate(RESIDUES)}
 SIZE = {letter: (7 * number) % 23 + 0.5 for number, letter in enumerate(RESIDUES)}
 MATRIX = {a + b: abs(HYDROPATHY[a] - SIZE[b] / 8) for a in RESIDUES for b in RESIDUES}
 CLASSES = {"1": "AGX", "2": "ACDEFHIKL", "3": "WY"}
@@ -29,7 +23,7 @@ IDS = ["KYTJ820101", "GRAR740102"]
 PROTEINS = [random_sequence(64, 1), random_sequence(160, 2), random_sequence(47, 3, "AAACCKDWS")]
 PEPTIDES = ["MK", "MKWVT", "MKWVTFISLLFLFSSAYSRG"]
 # Each has a Moran or Geary index that lies exactly on a rounding tie, in propy3 or protpy.
-TIED = ["IQKERLPQW", "DNQEGEFYMWYLSFWRCQQ", "IGMSAYPNAPATSK", "WSFGEYGPLPPR"]
+TIED = ["SEDMNQTCT", "IQKERLPQW", "DNQEGEFYMWYLSFWRCQQ", "IGMSAYPNAPATSK", "WSFGEYGPLPPR"]
 WITH_UNKNOWN = ["MKXWAAAAVTBZUFISLXXLACACAFLF", "AXCXD"]
 
 # For each module: a function, its arguments after the sequence, and any more sequences it takes
@@ -43,16 +37,25 @@ CALLS = {
         ("GetAAComposition", {}, PEPTIDES),
         *((f"_GetPseudoAAC{part}", {"lamda": 2, "weight": 0.3}, []) for part in ("", 1, 2)),
         *((f"GetAPseudoAAC{part}", {"lamda": 2}, []) for part in ("", 1, 2)),
-        *((f"GetPseudoAAC{part}", {"lamda": 1, "AAP": [HYDROPATHY, SIZE]}, []) for part in ("", 1, 2)),
+        *(
+            (f"GetPseudoAAC{part}", {"lamda": 1, "AAP": [HYDROPATHY, SIZE]}, [])
+            for part in ("", 1, 2)
+        ),
         ("GetSequenceOrderCorrelationFactor", {"k": 3, "AAP": [SIZE]}, []),
         ("GetSequenceOrderCorrelationFactorForAPAAC", {"k": 3}, []),
     ],
     "propy.QuasiSequenceOrder": [
         ("GetAAComposition", {}, WITH_UNKNOWN),
-        *((f"GetSequenceOrderCouplingNumber{kind}", {}, PEPTIDES) for kind in ("", "SW", "Grant", "Total")),
+        *(
+            (f"GetSequenceOrderCouplingNumber{kind}", {}, PEPTIDES)
+            for kind in ("", "SW", "Grant", "Total")
+        ),
         ("GetSequenceOrderCouplingNumber", {"d": 4, "distancematrix": MATRIX}, PEPTIDES),
         ("GetSequenceOrderCouplingNumberp", {"maxlag": 4, "distancematrix": MATRIX}, []),
-        *((f"GetQuasiSequenceOrder{kind}", {}, PEPTIDES) for kind in ("", "1SW", "2SW", "1Grant", "2Grant")),
+        *(
+            (f"GetQuasiSequenceOrder{kind}", {}, PEPTIDES)
+            for kind in ("", "1SW", "2SW", "1Grant", "2Grant")
+        ),
         *(
             (f"GetQuasiSequenceOrder{kind}", {"maxlag": 3, "distancematrix": MATRIX}, [])
             for kind in ("p", "1", "2", "2SW")
@@ -63,7 +66,11 @@ CALLS = {
         ("CalculateNormalizedMoreauBrotoAutoSteric", {}, ["M", *PEPTIDES]),
         ("CalculateMoranAutoTotal", {}, []),
         ("CalculateEachGearyAuto", {"AAP": SIZE, "AAPName": "_Size"}, []),
-        ("CalculateMoranAuto", {"AAProperty": [SIZE, HYDROPATHY], "AAPropertyName": ["s", "h"]}, []),
+        (
+            "CalculateMoranAuto",
+            {"AAProperty": [SIZE, HYDROPATHY], "AAPropertyName": ["s", "h"]},
+            [],
+        ),
     ],
     "propy.CTD": [
         *((f"Calculate{part}", {}, PEPTIDES + WITH_UNKNOWN) for part in ("C", "T", "D", "CTD")),
@@ -78,8 +85,14 @@ CALLS = {
         ("StringtoNum", {"AAProperty": CLASSES}, WITH_UNKNOWN),
     ],
     "protpy": [
-        *((f"{word}_composition", {}, ["m", *PEPTIDES]) for word in ("amino_acid", "dipeptide", "kmer")),
-        *(("amino_acid_composition", {"region": r, "n": 9}, []) for r in ("nterm", "cterm", "split")),
+        *(
+            (f"{word}_composition", {}, ["m", *PEPTIDES])
+            for word in ("amino_acid", "dipeptide", "kmer")
+        ),
+        *(
+            ("amino_acid_composition", {"region": r, "n": 9}, [])
+            for r in ("nterm", "cterm", "split")
+        ),
         ("dipeptide_composition", {"region": "split", "n": 16}, []),
         ("tripeptide_composition", {}, []),
         ("cksaap", {"gap": 2}, PEPTIDES),
@@ -93,16 +106,25 @@ CALLS = {
         *((f"sequence_order_coupling_number{both}", {}, PEPTIDES) for both in ("", "_all")),
         *((f"quasi_sequence_order{both}", {}, PEPTIDES) for both in ("", "_all")),
         ("quasi_sequence_order", {"lag": 3, "distance_matrix": "grantham"}, []),
-        *((f"{kind}_autocorrelation", {}, PEPTIDES[1:] + TIED) for kind in ("moreaubroto", "moran", "geary")),
+        *(
+            (f"{kind}_autocorrelation", {}, PEPTIDES[1:] + TIED)
+            for kind in ("moreaubroto", "moran", "geary")
+        ),
         ("moreaubroto_autocorrelation", {"normalize": False}, PEPTIDES),
         ("moran_autocorrelation", {"lag": 2, "properties": IDS[0], "normalize": False}, []),
         ("ctd_", {"property_set": "ifeature13"}, ["M", *PEPTIDES]),
         ("ctd_", {"property": "charge", "all_ctd": False}, []),
-        *((f"ctd_{part}", {"property": "Polarity"}, PEPTIDES) for part in ("composition", "transition", "distribution")),
+        *(
+            (f"ctd_{part}", {"property": "Polarity"}, PEPTIDES)
+            for part in ("composition", "transition", "distribution")
+        ),
     ],
     "protlearn.features": [
         *((name, {}, PEPTIDES) for name in ("aac", "ngram", "cksaap", "ctdc", "ctdt", "ctdd")),
-        *((name, {}, []) for name in ("paac", "apaac", "socn", "qso", "moreau_broto", "moran", "geary")),
+        *(
+            (name, {}, [])
+            for name in ("paac", "apaac", "socn", "qso", "moreau_broto", "moran", "geary")
+        ),
         ("aac", {"start": 4, "end": 9, "remove_zero_cols": True}, []),
         ("aac", {"method": "absolute", "end": -3}, []),
         ("ngram", {"n": 3, "method": "absolute", "start": 2}, PEPTIDES),
@@ -111,7 +133,7 @@ CALLS = {
         ("qso", {"d": 3, "remove_zero_cols": True, "start": 30}, []),
         ("geary", {"d": 5, "start": 3}, []),
     ],
-}  # fmt: skip
+}
 
 
 def both(module):
@@ -196,6 +218,30 @@ def test_signatures(module):
         assert public <= set(paths)
     for path in paths:
         assert parameters(ours, path) == parameters(theirs, path), path
+
+
+def test_ifeatureomega(tmp_path):
+    theirs = pytest.importorskip("iFeatureOmegaCLI", exc_type=ImportError)
+    from protlag.compat import ifeatureomega as ours
+
+    path, sequences = tmp_path / "in.fasta", [*PROTEINS, "MKXWAAAAVTBZFISLXXLACacaFLF"]
+    path.write_text("".join(f">p{i}|1|training x\n{s}\n" for i, s in enumerate(sequences)))
+    sides = ours.iProtein(str(path)), theirs.iProtein(str(path))
+    for name in ours.DESCRIPTORS:
+        for side in sides:
+            side.get_descriptor(name)
+        assert_same(sides[0].encodings, sides[1].encodings, 1e-12)
+    for method, flags in (
+        ("csv", ()),
+        ("csv", (True, True)),
+        ("tsv", (False, True)),
+        ("svm", ()),
+        ("arff", ()),
+    ):
+        for number, side in enumerate(sides):
+            side.get_descriptor("AAC")
+            getattr(side, f"to_{method}")(str(tmp_path / f"{number}.{method}"), *flags)
+        assert (tmp_path / f"0.{method}").read_text() == (tmp_path / f"1.{method}").read_text()
 
 
 def generated_matrix(length, seed):

@@ -33,6 +33,10 @@ def made(kind: Any, **parameters: Any) -> Any:
 
 def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Floats:
     """A row for each sequence. Unknown letters that `options` allow are part of the convention."""
+    if type(data) is Sequences and len(data) == 1 and data.kind != "nucleotide":
+        values = _short_cut(descriptor, data.letters.tobytes())
+        if values is not None:
+            return values
     notices = Notices()
     values, _ = run([descriptor], collect(data, [descriptor], notices)[0], options, notices)
     notices.counts = {kind: n for kind, n in notices.counts.items() if kind.name != "masked"}
@@ -42,16 +46,22 @@ def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Flo
 
 def row_of(descriptor: Descriptor, sequence: Any, options: Options = STRICT) -> Floats:
     """The (1, width) values of one sequence."""
-    if type(sequence) is str and sequence.isascii() and len(sequence) < LONGEST_SHORT_CUT:
-        letters = sequence.encode()
-        if not letters.translate(None, RESIDUES):
-            offsets, flags = np.array((0, len(letters)), np.int64), np.zeros(1, np.uint8)
-            batch = Sequences(np.frombuffer(letters, np.uint8), offsets, ONE_RECORD)
-            values = np.empty((1, descriptor.width))
-            descriptor.compute(batch, values, Job(kernels, offsets, flags, math.nan, 1))
-            if not flags[0]:
-                return values
+    if type(sequence) is str and sequence.isascii():
+        values = _short_cut(descriptor, sequence.encode())
+        if values is not None:
+            return values
     return rows_of(descriptor, [sequence], options)
+
+
+def _short_cut(descriptor: Descriptor, letters: bytes) -> Floats | None:
+    """The row of plain residues, unless there is something to report."""
+    if len(letters) > LONGEST_SHORT_CUT or letters.translate(None, RESIDUES):
+        return None
+    offsets, flags = np.array((0, len(letters)), np.int64), np.zeros(1, np.uint8)
+    batch = Sequences(np.frombuffer(letters, np.uint8), offsets, ONE_RECORD)
+    values = np.empty((1, descriptor.width))
+    descriptor.compute(batch, values, Job(kernels, offsets, flags, math.nan, 1))
+    return None if flags[0] else values
 
 
 def as_scale(values: Mapping[str, float], name: str = "scale") -> Any:

@@ -13,11 +13,13 @@ pandas = import_extra("pandas", "pandas")
 def as_frame(
     descriptor: Convention,
     values: NDArray[Any],
-    index: Any = None,
+    ids: list[str] | None = None,
     prefixes: tuple[str, ...] = ("",),
 ) -> Any:
     if prefixes not in descriptor.indexes:
         keys = [prefix + key for prefix in prefixes for key in descriptor.keys]
         descriptor.indexes[prefixes] = pandas.Index(keys)
     # A view, so that naming one frame's columns does not name those of the next.
-    return pandas.DataFrame(values, index, descriptor.indexes[prefixes].view(), copy=False)
+    columns = descriptor.indexes[prefixes].view()
+    index = None if ids is None else pandas.Index(ids, dtype=columns.dtype)
+    return pandas.DataFrame(values, index, columns, copy=False)

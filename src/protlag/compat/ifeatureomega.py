@@ -54,8 +54,8 @@ def encode(proteins: Sequences, name: str, settings: dict[str, dict[str, Any]]) 
             raise ParameterError(f"{name} has no parameter {key!r}")
         parameters[PARAMETERS[key]] = tuple(str(value).split(";")) if key == "aaindex" else value
     descriptor = made(kind, **parameters)
-    index = [record_id.partition("|")[0] for record_id in proteins.ids]
-    return as_frame(descriptor, rows_of(descriptor, proteins, ANY_LETTER), index, (f"{family}_",))
+    ids = [record_id.partition("|")[0] for record_id in proteins.ids]
+    return as_frame(descriptor, rows_of(descriptor, proteins, ANY_LETTER), ids, (f"{family}_",))
 
 
 class iProtein:
@@ -126,21 +126,17 @@ class iProtein:
         return True
 
 
-def methods_for(original: Any) -> dict[str, Callable[..., None]]:
-    """What `patch` puts in the tool's own class, which goes on computing the other descriptors."""
-    import_theirs, compute_theirs = original.import_parameters, original.get_descriptor
-
-    def import_parameters(self: Any, file: Location) -> None:
-        self._protlag_settings = read_parameters(file)
-        import_theirs(self, file)
+def patched_method(original: Callable[[Any, str], None]) -> Callable[[Any, str], None]:
+    """The `get_descriptor` that `patch` gives the tool's own class, which keeps its other types."""
 
     def get_descriptor(self: Any, descriptor: str = "AAC") -> None:
         if descriptor not in DESCRIPTORS:
-            compute_theirs(self, descriptor)
+            original(self, descriptor)
             return
         self.encodings = None
         proteins = as_sequences([record[1].replace("-", "") for record in self.fasta_list])
         proteins.names = [record[0] for record in self.fasta_list]
-        self.encodings = encode(proteins, descriptor, getattr(self, "_protlag_settings", {}))
+        # Where its import_parameters keeps the file's contents
+        self.encodings = encode(proteins, descriptor, self._iProtein__default_para_dict)
 
-    return {"import_parameters": import_parameters, "get_descriptor": get_descriptor}
+    return get_descriptor

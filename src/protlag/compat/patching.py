@@ -84,18 +84,15 @@ def _is_usable(package: str) -> bool:
 def _swaps(package: str) -> Iterator[tuple[Any, str, Function, Function]]:
     """The module or class, the name, the original and the drop-in of each covered function."""
     if package == "iFeatureOmegaCLI":
-        from .ifeatureomega import methods_for
+        from .ifeatureomega import patched_method
 
-        protein = import_module(package).iProtein
-        for name, method in methods_for(protein).items():
-            yield protein, name, getattr(protein, name), method
+        owner = import_module(package).iProtein
+        yield owner, "get_descriptor", owner.get_descriptor, patched_method(owner.get_descriptor)
     for module in MODULES[package]:
         theirs, ours = import_module(module), import_module(f"{__package__}.{module}")
-        for path in getattr(ours, "PATCHED", ours.__all__):
-            owner, _, name = path.rpartition(".")
-            old, new = (getattr(side, owner) if owner else side for side in (theirs, ours))
-            if isinstance(getattr(old, name, None), FunctionType):
-                yield old, name, getattr(old, name), getattr(new, name)
+        for name in getattr(ours, "PATCHED", ours.__all__):
+            if isinstance(getattr(theirs, name, None), FunctionType):
+                yield theirs, name, getattr(theirs, name), getattr(ours, name)
 
 
 def _rebind(functions: dict[Function, Function]) -> None:

@@ -2,7 +2,7 @@
 
 from ...tables import CLASSIC_SCALES
 from ..families import correlation, ctd, pseudo, words
-from ..families.base import E_BEFORE_Q, Tool
+from ..families.base import E_BEFORE_Q, Q_BEFORE_E, Tool
 
 SCALE_NAMES = (
     *("_Hydrophobicity", "_AvFlexibility", "_Polarizability", "_FreeEnergy"),
@@ -47,7 +47,7 @@ for name, family, prefix in (
     ("moran", correlation.Moran, "MoranAuto"),
     ("geary", correlation.ShrunkGeary, "GearyAuto"),
 ):
-    propy.define(name, family, template=prefix + "{}{}", decimals=3)
+    propy.define(name, family, template=prefix + "{}{}", decimals=3, order=Q_BEFORE_E)
 
 propy.define(
     "ctd",

@@ -86,12 +86,12 @@ class Correlation(SequenceConvention):
             out[np.isnan(out)] = 0
             job.flags[:] &= ~np.uint8(UNDEFINED)
         if self.decimals is not None:
-            if self.statistic != Statistic.PRODUCT:
-                for record, column in find_near_ties(out, self.decimals):
-                    self._settle(batch[record], out[record], column)
+            for record, column in find_near_ties(out, self.decimals):
+                self.settle(batch[record], out[record], column)
             round_exactly(out, self.decimals)
 
-    def _settle(self, sequence: str, row: Floats, column: int) -> None:
+    def settle(self, sequence: str, row: Floats, column: int) -> None:
+        """Compute again a value that lies on a rounding tie."""
         channel, lag = divmod(column, self.lag)
         scale = dict(zip(PROTEIN.letters, self.raw_scales[channel].tolist(), strict=True))
         if set(sequence) <= scale.keys():
@@ -107,6 +107,9 @@ class MoreauBroto(Correlation):
     """Normalised Moreau-Broto autocorrelation."""
 
     statistic = Statistic.PRODUCT
+
+    def in_steps(self, sequence: str, z: Mapping[str, float], lag: int) -> float:
+        return ties.mean_product(sequence, z, lag)
 
 
 class Moran(Correlation):
@@ -134,6 +137,10 @@ class OptionallyRawMoreauBroto(MoreauBroto):
     standardize: bool = True
 
     checks = {"standardize": true_or_false}
+
+    def settle(self, sequence: str, row: Floats, column: int) -> None:
+        if self.standardize:
+            super().settle(sequence, row, column)
 
     @cached_property
     def _raw_products(self) -> Floats:
@@ -179,6 +186,9 @@ class NeighbourMoreauBroto(MoreauBroto):
         remaining = places - batch.offsets[:-1, None]
         shares = (remaining > 0) / np.maximum(remaining, 1)
         np.multiply(sums.swapaxes(1, 2), shares[:, None], out=out)
+
+    def in_steps(self, sequence: str, z: Mapping[str, float], lag: int) -> float:
+        return ties.mean_product(sequence[: len(sequence) - lag + 1], z, 1)
 
     @cached_property
     def _lags(self) -> Integers:

@@ -47,7 +47,7 @@ class TPC(pssm_words.DPCPSSM):
         pssm_sums.divide_rows(blocks, blocks.sum(axis=1, keepdims=True), batch.lengths > 1, job)
 
 
-class AATP(pssm_unions.AATP):
+class AATP(pssm_unions.ColumnsThenCells):
     """Column means, then transition probabilities normalised over the earlier position."""
 
     parts = (pssm_sums.AACPSSM(), TPC())

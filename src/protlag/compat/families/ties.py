@@ -1,6 +1,6 @@
-"""Moran's and Geary's index in the order of operations of propy3 and protpy.
+"""Autocorrelations in the order of operations of propy3 and protpy.
 
-About one peptide in a hundred has an index that lies exactly on a rounding tie. The rounding errors
+About one peptide in a hundred has one that lies exactly on a rounding tie. The rounding errors
 of these very steps then decide its last decimal.
 """
 
@@ -23,6 +23,11 @@ def deviation(values: list[float], ddof: int) -> float:
 def standardized(scale: Mapping[str, float]) -> dict[str, float]:
     mean, spread = total(scale.values()) / len(scale), deviation(list(scale.values()), 0)
     return {letter: (value - mean) / spread for letter, value in scale.items()}
+
+
+def mean_product(sequence: str, z: Mapping[str, float], lag: int) -> float:
+    pairs = zip(sequence, sequence[lag:], strict=False)
+    return total(z[a] * z[b] for a, b in pairs) / (len(sequence) - lag)
 
 
 def moran(sequence: str, z: Mapping[str, float], lag: int) -> float:

@@ -102,7 +102,7 @@ class Kmers(Words):
     k: int = 2
 
     checks = {"k": whole(1, 5)}
-    size = property(lambda self: self.k)  # type: ignore[assignment]
+    size = property(lambda self: self.k)
 
 
 class SeparateWords(Words):
@@ -157,7 +157,7 @@ class CountsFromZero(CountableWords):
     """Composition of residues or of overlapping words."""
 
     # A count of nothing is 0, but its share is undefined.
-    zeros_from = property(lambda self: None if self.relative else 0)  # type: ignore[assignment]
+    zeros_from = property(lambda self: None if self.relative else 0)
 
 
 class SpacedPairs(Words):
@@ -167,7 +167,7 @@ class SpacedPairs(Words):
 
     checks = {"gap": whole(0)}
     size = 2
-    gaps = property(lambda self: range(self.gap + 1))  # type: ignore[assignment]
+    gaps = property(lambda self: range(self.gap + 1))
 
 
 class OrderedPairs(OrderedWords, SpacedPairs):
@@ -182,7 +182,7 @@ class PairsAtOneGap(SpacedPairs):
     """Counts of pairs with exactly `gap` residues between the two."""
 
     relative = False
-    gaps = property(lambda self: range(self.gap, self.gap + 1))  # type: ignore[assignment]
+    gaps = property(lambda self: range(self.gap, self.gap + 1))
 
     def labels(self) -> list[str]:
         return list(Labels("{}" + "." * self.gap + "{}", self.order, self.order))

@@ -69,7 +69,7 @@ class _Partition:
         )
 
     def classify(self, sequence: str) -> bytes:
-        """Each letter's class as a digit. Anything but capitals shows as 0, and is cleaned first."""
+        """Each letter's class as a digit. A byte of 0 shows that the text needs cleaning."""
         digits = sequence.encode().translate(self.table) if type(sequence) is str else b""
         if digits and 0 not in digits:
             return digits

@@ -14,7 +14,7 @@ HAS_SEQUENCE = np.ones(1, bool)
 
 
 def as_strings(profile: Profiles) -> NDArray[np.str_]:
-    numbers = profile.scores
+    numbers: NDArray[Any] = profile.scores
     if profile.percentages is not None:
         numbers = np.concatenate((numbers, profile.percentages), axis=1)
     is_plain = numbers.itemsize == 1 and numbers.min(initial=0) >= -99
