@@ -9,6 +9,7 @@ import argparse
 import random
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -75,9 +76,9 @@ def check_numbers(text: bytes) -> None:
 
 
 def check_letters(text: bytes) -> None:
-    letters, _, oddities = _pack.pack_letters((text,))
-    stray = oddities[0][2] if oddities else None
-    assert letters.tobytes() == text[:stray].translate(None, NOT_LETTERS).upper().removesuffix(b"*")
+    letters, _, _ = _pack.pack_letters((text,))
+    clean = re.match(rb"(?:[A-Za-z0-9*.\s-]|\xc2\xa0)*", text)[0]
+    assert letters.tobytes() == clean.translate(None, NOT_LETTERS).upper().removesuffix(b"*")
     _pack.pack_letters((text.decode("latin-1"), b"", text[len(text) // 2 :]))
 
 
@@ -89,9 +90,10 @@ def seeds_of_rows() -> list[bytes]:
     return [*seeds * 10, b"".join(b"%5d%s" % (row + 1, files[0][0][5:]) for row in range(2100))]
 
 
-def main() -> None:
+def list_targets() -> dict[str, tuple[Callable[[bytes], None], list[bytes]]]:
+    """Each scanner's check, and the texts to mutate."""
     fasta = (EXAMPLES / "proteins.fasta").read_bytes()
-    targets = {
+    return {
         "fasta": (check_fasta, [fasta[:40], fasta[:200], fasta[:900], b">a\nMK*\n" * 30]),
         "rows": (check_rows, seeds_of_rows()),
         "numbers": (
@@ -100,6 +102,10 @@ def main() -> None:
         ),
         "letters": (check_letters, [*fasta.split(b"\n")[1:3], b"mk*", b"1 MKV-LA.GHW\n" * 5]),
     }
+
+
+def main() -> None:
+    targets = list_targets()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scanners", nargs="*", default=list(targets))
     parser.add_argument("--seconds", type=float, default=600, help="for each scanner")

@@ -114,8 +114,9 @@ def _matches(name: str) -> list[str]:
     found = [home] if os.path.exists(home) else glob(home, recursive=True)
     if "**" in name:  # it also matches the folders that its files are in
         found = [path for path in found if not os.path.isdir(path)]
-    if found := sorted(path for path in found if is_data(os.path.basename(path))):
-        return found
+    spelt = set(home.split("/"))
+    if found := [path for path in found if all(map(is_data, set(path.split("/")) - spelt))]:
+        return sorted(found)
     if name.startswith(">"):
         raise InputError("expected the path of a file, not its text")
     raise InputError("no file matches" if "*" in name else "no such file or folder", name)

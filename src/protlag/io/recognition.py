@@ -18,7 +18,7 @@ OPENINGS = {
     b"HMMER3": "hmmer",
     b"# STOCKHOLM": "stockholm",
 }
-HMMER_BINARY = b"\xf3\xed\xe8"  # after one byte for the version
+HMMER_BINARY = b"\xed\xed\xe8"  # after one byte for the version
 SAMPLED_ROWS = 200
 NOT_INSERTED = (ascii_lowercase + "." + whitespace).encode()
 

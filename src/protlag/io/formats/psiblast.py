@@ -27,7 +27,7 @@ NO_FOOTER = (
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     for text in file.texts(BOUNDARY):
-        start = 0
+        start = -1 if text.isspace() else 0  # the line before a very long profile
         while start >= 0:
             try:
                 profile, end = _parse(text, start)

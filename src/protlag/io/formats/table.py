@@ -1,5 +1,6 @@
 """Sequences in a CSV or TSV table."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from ...batches import Sequences
 from ...batches.containers import ID_HEADINGS, SEQUENCE_HEADINGS, find_heading
 from ...errors import InputError
-from ...kernels import _pack
+from ...kernels import _pack, _scan
 from ...limits import MAX_HEADER_LENGTH, MAX_RECORD_LENGTH
 from ..delimited import read_rows
 from ..files import BLOCK_SIZE, InputFile
@@ -140,12 +141,14 @@ def _pack_rows(
     batch = Sequences(letters, offsets, names, fields=fields, path=path)
 
     lengths = batch.lengths
-    for index, dropped, stray in oddities:
-        fields["dropped"][index] = dropped
-        if stray is not None:
-            faults.setdefault(index, describe_stray(texts[index].encode()[stray:]))
-        elif not lengths[index] and dropped & _pack.DIGIT:
-            faults.setdefault(index, f"{texts[index][:30]!r} is not a sequence")
+    for index, _ in oddities:
+        text = texts[index]
+        has_digits, has_gaps = bool(re.search("[0-9]", text)), "-" in text or "." in text
+        fields["dropped"][index] = _scan.DIGIT * has_digits | _scan.GAP * has_gaps
+        if stray := re.search(r"[^A-Za-z0-9*.\- \t-\r\xa0]", text):
+            faults.setdefault(index, describe_stray(stray[0].encode()))
+        elif has_digits and not lengths[index]:
+            faults.setdefault(index, f"{text[:30]!r} is not a sequence")
     for index in np.flatnonzero(lengths <= 4).tolist():
         if texts[index].strip() in MISSING_VALUES:
             faults.setdefault(index, f"{texts[index]!r} is a missing value, not a sequence")
@@ -162,6 +165,6 @@ def _even_out(rows: tuple[list[str], ...], columns: Columns) -> dict[int, str]:
     for index, cells in enumerate(rows):
         if len(cells) != width:
             if len(cells) <= columns.sequence or "".join(cells[width:]).strip():
-                faults[index] = f"the row has {len(cells)} cells, but the heading has {width}"
+                faults[index] = f"the heading has {width} cells, but this row has {len(cells)}"
             cells += [""] * (width - len(cells))
     return faults
