@@ -74,6 +74,7 @@ def test_features_work_as_an_array(features):
     for use in (
         lambda x: x[1:, ::2],
         lambda x: x @ x.T,
+        lambda x: 0.75 in x,
         lambda x: (1 - x) / (x + 1) > 0.5,
         lambda x: np.log1p(x).astype("float32"),
         lambda x: x.mean(axis=0) + np.std(x, axis=0),

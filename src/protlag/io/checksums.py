@@ -30,12 +30,14 @@ class Stream:
         while start < stop and not self.cancelled.is_set():
             index = bisect_right(self.starts, start) - 1
             end = min(stop, self.starts[index + 1])
-            with open(self.paths[index], "rb", buffering=0) as file:
-                file.seek(start - self.starts[index])
+            file = os.open(self.paths[index], os.O_RDONLY)  # half the system calls of `open`
+            try:
                 while start < end and not self.cancelled.is_set():
-                    count = file.readinto(buffer[: end - start])
+                    count = os.preadv(file, [buffer[: end - start]], start - self.starts[index])
                     value = crc32(buffer[:count], value)
                     start = start + count if count else end
+            finally:
+                os.close(file)
         return value
 
     def share(self, number: int, count: int) -> tuple[int, int]:

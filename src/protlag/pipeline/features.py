@@ -61,6 +61,9 @@ class Features(NDArrayOperatorsMixin):
     def __iter__(self) -> Iterator[NDArray[Any]]:
         return iter(self.values)
 
+    def __contains__(self, value: object) -> bool:
+        return value in self.values
+
     def __getitem__(self, key: Any) -> Any:
         """What the array gives, or the column of that name."""
         if isinstance(key, str):
