@@ -1,0 +1,133 @@
+"""Check that protlag and each rival compute the same numbers, time both, and chart the result."""
+
+import argparse
+import contextlib
+import io
+import tempfile
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from contests import contests, our_call
+from matplotlib.figure import Figure
+from threadpoolctl import threadpool_limits
+from timing import best_times, seconds
+from workloads import write_profiles, write_proteome
+
+import protlag
+
+SHORTEST = 50  # rivals fail on short records and on unknown letters, so those are left out
+RIVAL_SECONDS = 0.7  # a slower rival gets a subsample that takes about this long
+
+
+class Result(NamedTuple):
+    task: str
+    rival: str
+    ours: float  # million residues a second
+    theirs: float
+    sampled: int
+    count: int
+
+
+def load_records(proteins, profiles):
+    """For each kind of input, the records in a fixed random order, and their lengths."""
+    plain = set("ACDEFGHIKLMNPQRSTVWY").issuperset
+    texts = [s for s in protlag.read_sequences(proteins) if len(s) >= SHORTEST and plain(s)]
+    matrices = {path: protlag.read_profiles(path)[0] for path in sorted(profiles.iterdir())}
+    paths = [path for path, matrix in matrices.items() if len(matrix) >= SHORTEST]
+    for records in (texts, paths):
+        np.random.default_rng(0).shuffle(records)
+    arrays = [matrices[path].astype(np.int8) for path in paths]
+    rows = list(map(len, arrays))
+    return {
+        "proteins": (texts, list(map(len, texts))),
+        "profiles": (arrays, rows),
+        "files": (paths, rows),
+    }
+
+
+def hold(contest, records, lengths, budget):
+    contest.prepare([records[np.argmin(lengths)]])()  # imports and compiles
+    size = 1
+    while size < len(records):
+        taken = seconds(contest.prepare(records[:size]))
+        if taken > RIVAL_SECONDS / 2:
+            break
+        size = min(len(records), size * min(8, int(RIVAL_SECONDS / taken)))
+    theirs = contest.prepare(records[:size])
+    found, tolerance = our_call(contest, records[:size])(), contest.tolerance
+    np.testing.assert_allclose(found, theirs(), tolerance, tolerance, err_msg=contest.rival)
+    our_time, their_time = best_times([our_call(contest, records), theirs], budget)
+    rates = sum(lengths) / our_time / 1e6, sum(lengths[:size]) / their_time / 1e6
+    return Result(contest.task, contest.rival, *rates, size, len(records))
+
+
+def ratio(result):
+    value = result.ours / result.theirs
+    return f"{value:.1f}" if value < 100 else f"{float(f'{value:.2g}'):,.0f}"
+
+
+def table(results):
+    lines = [
+        "| Task | Rival | Rival's rate | protlag's rate | Ratio | Rival timed on |",
+        "|---|---|--:|--:|--:|---|",
+    ]
+    for result in results:
+        whole = result.sampled == result.count
+        sample = "all" if whole else f"a subsample: {result.sampled:,} of"
+        theirs = np.format_float_positional(result.theirs, 3, fractional=False, trim="-")
+        lines.append(
+            f"| {result.task} | {result.rival} | {theirs} | {result.ours:.3g} | {ratio(result)} "
+            f"| {sample} {result.count:,} |"
+        )
+    return "\n".join([*lines, "", "Rates are million residues a second, on one thread.", ""])
+
+
+def chart(results):
+    figure = Figure(figsize=(8.5, 1.2 + 0.33 * len(results)), layout="constrained")
+    axes, rows = figure.subplots(), range(len(results))
+    theirs, ours = [r.theirs for r in results], [r.ours for r in results]
+    axes.hlines(rows, theirs, ours, color="0.8", zorder=1)
+    axes.scatter(theirs, rows, color="0.35", label="rival")
+    axes.scatter(ours, rows, color="#0072B2", label="protlag, computing the same numbers")
+    for row, result in enumerate(results):
+        offset = {"xytext": (8, 0), "textcoords": "offset points"}
+        axes.annotate(f"{ratio(result)}x", (result.ours, row), va="center", **offset)
+    axes.set_yticks(rows, [f"{result.task}: {result.rival}" for result in results])
+    axes.set(xscale="log", xlabel="million residues a second, one thread (log scale)")
+    axes.set_xlim(right=60 * max(ours))
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    return figure
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--proteins", type=Path, help="a FASTA file (default: from the examples)")
+    parser.add_argument("--profiles", type=Path, help="a folder of PSI-BLAST profiles (likewise)")
+    parser.add_argument("--output", type=Path, default=Path("out"), help="a folder (default: out)")
+    parser.add_argument("--seconds", type=float, default=4, help="to time each pair (default: 4)")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        folder = Path(scratch)
+        (folder / "pssm").mkdir()
+        records = load_records(
+            arguments.proteins or write_proteome(folder / "proteins.fasta"),
+            arguments.profiles or write_profiles(folder / "pssm"),
+        )
+        results = []
+        for contest in contests(folder):
+            print(f"{contest.task}: {contest.rival}", flush=True)
+            with contextlib.redirect_stdout(io.StringIO()):  # some rivals chatter
+                results.append(hold(contest, *records[contest.takes], arguments.seconds))
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    (arguments.output / "comparison.md").write_text(table(results))
+    chart(results).savefig(arguments.output / "comparison.png", dpi=110)
+    print(f"\n{table(results)}\nWritten to {arguments.output}/comparison.md and comparison.png")
+
+
+if __name__ == "__main__":
+    main()

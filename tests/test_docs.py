@@ -1,0 +1,42 @@
+"""The docs' examples run, their links lead somewhere, and the reference page is current."""
+
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support.recorded import EXAMPLES, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def python_in(page):
+    return "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S))
+
+
+@pytest.mark.parametrize("page", list(filter(python_in, PAGES)), ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path):
+    for extra in ("pandas", "polars", "pyarrow", "sklearn", "matplotlib", "dask"):
+        pytest.importorskip(extra)
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    (tmp_path / "page.py").write_text(python_in(page))
+    done = subprocess.run([sys.executable, "page.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+
+
+def test_the_reference_page_is_current():
+    script = runpy.run_path(str(ROOT / "ci" / "write_reference.py"))
+    assert script["PAGE"].read_text() == script["page"](), "run ci/write_reference.py"
