@@ -41,7 +41,13 @@ def test_table(benchmark, proteins, tmp_path, side):
     if side == "protlag":
         benchmark(read_sequences, path)
     else:
-        benchmark(np.loadtxt, path, object, delimiter=",", quotechar='"', skiprows=1)
+        benchmark(plain_table, path)
+
+
+def plain_table(path):
+    ids, texts = np.loadtxt(path, object, delimiter=",", quotechar='"', skiprows=1).T.tolist()
+    letters = np.frombuffer("".join(texts).encode(), np.uint8) & 0xDF
+    return ids, letters, np.cumsum(list(map(len, texts)))
 
 
 @sides

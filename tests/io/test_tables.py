@@ -1,4 +1,8 @@
+import csv
+
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from protlag import InputError, read_sequences
 from protlag.io.delimited import read_delimited
@@ -68,3 +72,18 @@ def test_damage_is_named(write, text, message):
 )
 def test_read_delimited(write, text, rows):
     assert list(read_delimited(write("a.txt", text))) == rows
+
+
+@given(
+    st.lists(st.lists(st.text('ab,;"\r\né', max_size=3), min_size=2, max_size=2), max_size=4),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+@example([["a", "b,;"], ["", "é"]], csv.QUOTE_ALL)
+@example([["a", "b,;"], ["b", ""]] * 400, csv.QUOTE_MINIMAL)
+@example([["a", "b"]] * 900 + [["a\nb", '"']], csv.QUOTE_MINIMAL)
+def test_what_csv_writes_is_read_back(small_blocks, rows, quoting):
+    rows = [["x", "y"]] * 5 + rows
+    with open("a.csv", "w", newline="", encoding="utf-8") as file:
+        csv.writer(file, quoting=quoting).writerows(rows)
+    stripped = [[cell.strip() for cell in row] for row in rows]
+    assert [cells for _, cells in read_delimited("a.csv")] == list(filter(any, stripped))

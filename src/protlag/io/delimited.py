@@ -5,18 +5,39 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_RECORD_LENGTH
-from .files import InputFile, decode
+from .files import BLOCK_SIZE, InputFile, decode
 from .options import Location
 from .recognition import recognise
 
 DELIMITERS = "\t;,|"  # a tie goes to the earlier, since the later also occur inside cells
 MAX_ROW_TEXT = 3 * MAX_RECORD_LENGTH
 SAMPLE_ROWS = 100
+QUOTE, LINE_FEED, CARRIAGE_RETURN = b'"\n\r'
+
+
+class Rows(NamedTuple):
+    """Rows that follow one another and have the same number of cells."""
+
+    lines: Sequence[int]  # where each starts
+    cells: list[str]  # row after row
+    width: int
+
+    def row(self, index: int) -> list[str]:
+        return self.cells[index * self.width : (index + 1) * self.width]
+
+    def column(self, index: int) -> list[str]:
+        return self.cells[index :: self.width] if index < self.width else [""] * len(self.lines)
+
+    def after(self, index: int) -> "Rows":
+        return Rows(self.lines[index + 1 :], self.cells[(index + 1) * self.width :], self.width)
 
 
 def read_delimited(path: Location) -> Iterator[tuple[int, list[str]]]:
@@ -24,51 +45,102 @@ def read_delimited(path: Location) -> Iterator[tuple[int, list[str]]]:
     with InputFile(os.fspath(path)) as file:
         if not file.head.strip() or b"\0" in file.head:
             recognise(file)  # which names the cause
-        for line, cells in read_rows(file, may_name_rows=True):
-            if any(cells := list(map(str.strip, cells))):
-                yield line, cells
+        for rows in read_rows(file, may_name_rows=True):
+            for index, line in enumerate(rows.lines):
+                if any(cells := list(map(str.strip, rows.row(index)))):
+                    yield line, cells
 
 
-def read_rows(file: InputFile, may_name_rows: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """The line on which each row starts, and its cells as they stand."""
+def read_rows(file: InputFile, may_name_rows: bool = False) -> Iterator[Rows]:
+    """Regular text is split with numpy. From the first block that is not, `csv` takes over."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_TEXT))
-    stated = re.match(rb'"?sep=([ -~\t])"?[\r\n]', file.head)  # Excel's hint
+    stated = re.match(rb'"?sep=([ -~\t])"?(?:\r\n?|\n)', file.head)  # Excel's hint
     delimiter = decode(stated[1]) if stated else _find_delimiter(decode(file.head), may_name_rows)
-    texts = file.texts(_after_last_line, MAX_ROW_TEXT)
-    lines: Iterator[str] = chain.from_iterable(
-        io.StringIO(decode(text), newline="") for text in texts
-    )
-    lines = map(str.strip, lines) if delimiter == " " else lines
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in rows:
-            if line > 1 or not stated:
-                yield line, cells
-            line = rows.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"the quotes in this row do not pair up ({error})", file.name, line
-        ) from None
+    if stated:
+        file.unread, file.line = file.unread[stated.end() :], 2
+    too_long = f"the row here is longer than the limit of {MAX_ROW_TEXT:,} bytes"
+    blocks = map(bytes, file.blocks(_after_last_line, MAX_ROW_TEXT, too_long))
+    for text in blocks:
+        if delimiter == " " or not (rows := _split_regular(text, ord(delimiter), file.line)):
+            yield from _split_any(chain([text], blocks), delimiter, file)
+            return
+        yield rows
+        file.line += len(rows.lines)
 
 
 def _after_last_line(buffer: bytearray, size: int) -> int:
     return buffer.rfind(b"\n", 0, size) + 1 or buffer.rfind(b"\r", 0, size - 1) + 1
 
 
+def _split_regular(text: bytes, delimiter: int, line: int) -> Rows | None:
+    """The rows, if each is one line, all are as wide, and quotes only enclose whole cells."""
+    data = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
+    marks = np.flatnonzero((data <= QUOTE) | (data == delimiter))
+    kinds = data[marks]
+    quotes, ends = marks[kinds == QUOTE], marks[(kinds == delimiter) | (kinds == LINE_FEED)]
+    if len(quotes):
+        ends = ends[quotes.searchsorted(ends) % 2 == 0]
+    count = np.count_nonzero(kinds == LINE_FEED)
+    width, rest = divmod(len(ends), count)
+    if rest or not width:
+        return None
+    starts, row_ends = np.append(0, ends[:-1] + 1), ends[width - 1 :: width]
+    if (data[row_ends] != LINE_FEED).any():
+        return None
+    has_return = data[row_ends - 1] == CARRIAGE_RETURN
+    row_ends -= has_return
+    is_quoted = (data[starts] == QUOTE) & (data[ends - 1] == QUOTE) & (ends - starts > 1)
+    if 2 * is_quoted.sum() != len(quotes) or has_return.sum() != (kinds == CARRIAGE_RETURN).sum():
+        return None
+    bounds = zip((starts + is_quoted).tolist(), (ends - is_quoted).tolist(), strict=True)
+    if len(whole := decode(text)) == len(text):
+        cells = [whole[start:end] for start, end in bounds]
+    else:
+        cells = [decode(text[start:end]) for start, end in bounds]
+    return Rows(range(line, line + count), cells, width)
+
+
+def _split_any(texts: Iterable[bytes], delimiter: str, file: InputFile) -> Iterator[Rows]:
+    lines: Iterator[str] = chain.from_iterable(io.StringIO(decode(t), newline="") for t in texts)
+    lines = map(str.strip, lines) if delimiter == " " else lines
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    first, size, width = file.line, 0, 0
+    starts: list[int] = []
+    cells: list[str] = []
+    try:
+        for row in reader:
+            if row:
+                if starts and (len(row) != width or size > BLOCK_SIZE):
+                    yield Rows(starts, cells, width)
+                    starts, cells, size = [], [], 0
+                starts.append(file.line)
+                cells += row
+                width, size = len(row), size + len(row) + sum(map(len, row))
+            file.line = first + reader.line_num
+    except csv.Error as error:
+        if starts:
+            yield Rows(starts, cells, width)
+        cause = f"the quotes in this row do not pair up ({error})"
+        raise InputError(cause, file.name, file.line) from None
+    if starts:
+        yield Rows(starts, cells, width)
+
+
 def _find_delimiter(text: str, may_name_rows: bool) -> str:
     """The one that gives the most rows the same number of cells."""
     lines = (line.strip(" \r\n") for line in io.StringIO(text, newline=""))
-    sample = list(
-        islice((line for line in lines if line and not line.startswith("# ")), SAMPLE_ROWS)
-    )
+    sample = list(islice((line for line in lines if line and line[:2] != "# "), SAMPLE_ROWS))
+    joined = "".join(sample)
 
     def agreeing_rows(delimiter: str) -> int:
+        if delimiter not in joined:
+            return 0
         rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
         return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
-    best = max(DELIMITERS, key=agreeing_rows)
-    if agreeing_rows(best) > max(1, len(sample) // 4) or 2 * agreeing_rows(" ") <= len(sample):
+    scores = dict(zip(DELIMITERS, map(agreeing_rows, DELIMITERS), strict=True))
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] > max(1, len(sample) // 4) or 2 * agreeing_rows(" ") <= len(sample):
         return best
     # Below a heading of one word, blanks part a row's name from its value, or blocks of a sequence.
     return " " if may_name_rows or " " in sample[0] else best

@@ -1,6 +1,7 @@
 """The one way in for files: batches of sequences or profiles, from whatever the user named."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -73,10 +74,20 @@ class Source:
 
     def read(self) -> Any:
         """All the records as one batch."""
-        batches: list[Any] = list(self.batches())
+        batches: Any = self.batches()
         if self.kind == "profiles":
-            return Profiles.concatenate(batches or [pack_profiles([])])
-        return _join(batches)
+            return Profiles.concatenate(list(batches) or [pack_profiles([])])
+        # Copied as they come, so that each batch reuses the memory of the one before.
+        letters, size, shells = np.empty(0, np.uint8), 0, []
+        for batch in batches:
+            end = size + len(batch.letters)
+            if end > len(letters):
+                expected = int(1.1 * end / max(self.progress or 0.5, 0.001))
+                full, letters = letters[:size], np.empty(max(expected, 2 * size), np.uint8)
+                letters[:size] = full
+            letters[size:end], size = batch.letters, end
+            shells.append(replace(batch, letters=np.empty(0, np.uint8)))
+        return replace(_join(shells), letters=letters[:size])
 
     def _batches(self, part: tuple[int, int]) -> Iterator[Sequences | Profiles]:
         batches: Iterable[Sequences | Profiles]

@@ -18,6 +18,7 @@ from .sections import Fault
 
 MAX_ALIGNMENT_TEXT = 1_000_000_000
 MAX_COLUMNS = 100_000
+NEXT_RECORD = re.compile(rb"\n[ \t]*>")
 BLANKS = whitespace.encode()
 INSERTIONS = f"{ascii_lowercase}.".encode()
 ANNOTATIONS = (b"ss_pred", b"ss_conf", b"ss_dssp", b"sa_dssp", b"aa_dssp", b"aa_pred")
@@ -34,25 +35,23 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     has_insertions = options.get("format") != "aligned-fasta"
     for block in file.texts(after(b"\0"), MAX_ALIGNMENT_TEXT):
         line = file.line
-        for text in with_line_feeds(block).split(b"\0"):  # MMseqs2 ends each alignment so
+        texts = [with_line_feeds(block)]
+        texts = texts[0].split(b"\0") if b"\0" in block else texts  # MMseqs2 ends each one so
+        for text in texts:
             try:
                 if text and not text.isspace():
                     yield _parse(text, has_insertions, options)
             except Fault as fault:
                 place = line + text.count(b"\n", 0, fault.place)
                 yield InputError(fault.cause, file.name, place, fault.record)
-            line += text.count(b"\n") if len(text) < len(block) else 0
+            line += text.count(b"\n") if len(texts) > 1 else 0
 
 
 def _parse(text: bytes, has_insertions: bool, options: ReadOptions) -> Profile:
     preamble = re.match(rb"(?:\s|[#;][^\n]*|" + BOM + rb")*+>", text)
     if not preamble:
         raise Fault("no header line: an alignment starts with '>' and its query's name")
-    records = text.split(b"\n>")
-    if not text[: preamble.end()].endswith(b"\n>"):
-        records[0] = records[0][preamble.end() :]
-    else:
-        del records[0]
+    records = NEXT_RECORD.split(text[preamble.end() :])
     deleted = BLANKS + INSERTIONS if has_insertions else BLANKS
     names, rows, query = [], [], b""
     for record in records:

@@ -32,9 +32,9 @@ def read_sections(
         text = with_line_feeds(block)
         start, line = 0, file.line
         while start < len(text):
-            end = text.find(opening, start + 1)
+            end = _find(text, opening, start + 1)
             while end > 0 and not _opens(text, end):
-                end = text.find(opening, end + 1)
+                end = _find(text, opening, end + 1)
             section = text[start : end if end > 0 else None]
             start += len(section)
             if not re.fullmatch(rb"[\s\0]*", section):
@@ -54,8 +54,8 @@ def header_word(text: bytes, tag: bytes) -> str | None:
 
 
 def end_of_model(text: bytes, start: int) -> int:
-    place = text.find(b"\n//", start)
-    return place if place >= 0 else len(text)
+    place = _find(text, b"//", start)
+    return place - 1 if place >= 0 else len(text)
 
 
 def check_model_is_whole(text: bytes, end: int, rows: float) -> None:
@@ -66,6 +66,16 @@ def check_model_is_whole(text: bytes, end: int, rows: float) -> None:
         raise Fault(cause + ", and no //" * (end == len(text)), min(end, len(text) - 1), name)
     if text[end + 3 :].strip(b" \t\n\0\x1a"):
         raise Fault("what follows // is not the start of another model", end + 1, name)
+
+
+def _find(text: bytes, marker: bytes, start: int) -> int:
+    """Looking for a single byte is many times faster, and these markers start with a rare one."""
+    for _ in range(1000):
+        place = text.find(marker[0], start)
+        if place < 0 or text.startswith(marker, place):
+            return place
+        start = place + 1
+    return text.find(marker, start)
 
 
 def _opens(text: bytes | bytearray, place: int) -> bool:

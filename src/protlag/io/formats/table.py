@@ -1,8 +1,7 @@
 """Sequences in a CSV or TSV table."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,20 +11,17 @@ from ...batches.containers import ID_HEADINGS, SEQUENCE_HEADINGS, find_heading
 from ...errors import InputError
 from ...kernels import _pack, _scan
 from ...limits import MAX_HEADER_LENGTH, MAX_RECORD_LENGTH
-from ..delimited import read_rows
-from ..files import BLOCK_SIZE, InputFile
-from ..letters import TOO_LONG, describe_stray, guess_kind
+from ..delimited import Rows, read_rows
+from ..files import InputFile
+from ..letters import SAMPLE_SIZE, TOO_LONG, describe_stray, guess_kind
 from ..options import ReadOptions
 from ..records import Item, split_at_errors
 
 TITLE_ROWS = 50  # how far down the heading may be
-BATCH_ROWS = 1 << 12
 MORE_ID_HEADINGS = ("protein", "proteinname", "peptideid", "seqname", "gene", "geneid", "genename")
 # What programs write for a missing value. R's NA is not among them: it is also a dipeptide.
 MISSING_VALUES = {"nan", "NaN", "None", "null", "NULL"}
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
-
-Row = tuple[int, list[str]]
 
 
 class Columns(NamedTuple):
@@ -36,35 +32,42 @@ class Columns(NamedTuple):
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    rows = read_rows(file)
-    columns = _find_columns(rows, file.name, options)
-    kind, count = None, 0
-    for chunk in _chunks(rows, columns):
-        batch, errors = _pack_rows(chunk, columns, count, file.name)
-        if not count:
-            kind = guess_kind(batch.letters, batch.offsets, options.get("alphabet"))
-        batch.kind, count = kind, count + len(batch)
-        yield from split_at_errors(batch, errors)
+    runs = read_rows(file)
+    line, heading, sequence, rest = _find_heading(runs, file.name, options.get("sequence_column"))
+    columns = _find_columns(heading, sequence, options, file.name, line)
+    count, kind, sampled = 0, None, 0
+    for rows in chain([rest], runs):
+        if (rows := _records_among(rows, columns)).lines:
+            batch, errors = _pack_rows(rows, columns, count, file.name)
+            if kind is None and sampled < SAMPLE_SIZE:
+                kind = guess_kind(batch.letters, batch.offsets, options.get("alphabet"))
+                sampled += len(batch.letters)
+            batch.kind, count = kind, count + len(batch)
+            yield from split_at_errors(batch, errors)
     if not count:
         raise InputError("the table has a heading but no rows", file.name)
 
 
-def _find_columns(rows: Iterator[Row], path: str, options: ReadOptions) -> Columns:
-    given = options.get("sequence_column")
+def _find_heading(
+    runs: Iterator[Rows], path: str, given: str | None
+) -> tuple[int, list[str], int, Rows]:
+    """Its line and cells, the column of sequences, and the rest of the rows that it stood among."""
     widest: list[str] = []
-    for row in islice((row for row in rows if any(row[1])), TITLE_ROWS):
-        line, cells = row
-        heading = list(map(str.strip, cells))
+    places = ((rows, index) for rows in runs for index in range(len(rows.lines)))
+    for rows, index in islice(places, TITLE_ROWS):
+        heading = list(map(str.strip, rows.row(index)))
         sequence = _named(heading, given) if given else find_heading(heading, SEQUENCE_HEADINGS)
         if sequence is not None:
-            break
+            return rows.lines[index], heading, sequence, rows.after(index)
         widest = max(widest, heading, key=lambda cells: sum(map(bool, cells)))
-    else:
-        wanted = repr(given or "sequence")
-        hint = "; name it with sequence_column= (--sequence-column)" * (not given)
-        cause = f"no FASTA header line, and no column called {wanted} among {_show(widest)}{hint}"
-        raise InputError(cause, path)
+    cause = f"no FASTA header line, and no column called {given or 'sequence'!r}"
+    hint = "; name it with sequence_column= (--sequence-column)" * (not given)
+    raise InputError(f"{cause} among {_show(widest)}{hint}", path)
 
+
+def _find_columns(
+    heading: list[str], sequence: int, options: ReadOptions, path: str, line: int
+) -> Columns:
     def place_of(name: str | None) -> int | None:
         if name and (index := _named(heading, name)) is None:
             raise InputError(
@@ -95,76 +98,73 @@ def _show(heading: list[str]) -> str:
     return ", ".join(repr(cell[:30]) for cell in heading[:20]) + ", ..." * (len(heading) > 20)
 
 
-def _chunks(rows: Iterator[Row], columns: Columns) -> Iterator[list[Row]]:
-    """The rows that hold data: not empty, a comment, units, a total or the heading again."""
-    chunk: list[Row] = []
-    size, width, at = 0, len(columns.heading), columns.sequence
-    title = columns.heading[at]
-    for row in rows:
-        cells = row[1]
-        text = cells[at] if at < len(cells) else ""
-        if len(cells) != width or len(text) < len(title) + 4 or text[0] == " ":
-            filled = [cell for cell in (cell.strip(" \t\xa0\ufeff\x1a") for cell in cells) if cell]
-            if not filled or filled == list(filter(None, columns.heading)):
-                continue
-            if filled[0].startswith("#") and len(filled) == 1 and not (at and text):
-                continue
-            if not text.strip(" -") and columns.id is not None:
-                name = cells[columns.id] if columns.id < len(cells) else "?"
-                if name.strip(" -:").lower() in ("", *SUMMARIES) or filled[0].lower() in SUMMARIES:
-                    continue
-        chunk.append(row)
-        size += len(text)
-        if size >= BLOCK_SIZE or len(chunk) == BATCH_ROWS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+def _records_among(rows: Rows, columns: Columns) -> Rows:
+    texts = rows.column(columns.sequence)
+    longest = len(columns.heading[columns.sequence]) + 3  # the heading again, with a BOM or blanks
+    doubtful = [i for i, text in enumerate(texts) if len(text) <= longest or text[0] in " #"]
+    others = {index for index in doubtful if not _is_record(rows.row(index), columns)}
+    if not others:
+        return rows
+    kept = [index for index in range(len(texts)) if index not in others]
+    cells = list(chain.from_iterable(map(rows.row, kept)))
+    return Rows([rows.lines[index] for index in kept], cells, rows.width)
+
+
+def _is_record(cells: list[str], columns: Columns) -> bool:
+    """Whether the row is not empty, a comment, units, a total or the heading again."""
+    cells = [cell.strip(" \t\xa0\ufeff\x1a") for cell in cells]
+    filled = list(filter(None, cells))
+    if not filled or filled == list(filter(None, columns.heading)):
+        return False
+    cells += [""] * (len(columns.heading) - len(cells))
+    if cells[0].startswith("#") and len(filled) == 1:
+        return False
+    if cells[columns.sequence].strip("-"):
+        return True
+    is_nameless = columns.id is not None and not cells[columns.id].strip("-")
+    return not is_nameless and filled[0].rstrip(":").lower() not in SUMMARIES
 
 
 def _pack_rows(
-    chunk: list[Row], columns: Columns, done: int, path: str
+    rows: Rows, columns: Columns, done: int, path: str
 ) -> tuple[Sequences, dict[int, InputError]]:
-    lines, rows = zip(*chunk, strict=True)
-    faults = _even_out(rows, columns)
-    texts = tuple([cells[columns.sequence] for cells in rows])
+    faults, texts = _misshapen(rows, columns), tuple(rows.column(columns.sequence))
     letters, offsets, oddities = _pack.pack_letters(texts)
-    names: list[str] | range = range(done, done + len(rows))
+    names: list[str] | range = range(done, done + len(texts))
     if columns.id is not None:
-        names = [cells[columns.id].strip() for cells in rows]
+        names = list(map(str.strip, rows.column(columns.id)))
         if max(map(len, names)) > MAX_HEADER_LENGTH:
             cause = f"the id is longer than the limit of {MAX_HEADER_LENGTH:,} characters"
             faults |= {i: cause for i, name in enumerate(names) if len(name) > MAX_HEADER_LENGTH}
-    fields = {"dropped": np.zeros(len(rows), np.int64)}
+    fields = {"dropped": np.zeros(len(texts), np.int64)}
     if columns.label is not None:
-        fields["label"] = np.array([cells[columns.label].strip() for cells in rows], object)
+        fields["label"] = np.array(list(map(str.strip, rows.column(columns.label))), object)
     batch = Sequences(letters, offsets, names, fields=fields, path=path)
 
     lengths = batch.lengths
-    for index, _ in oddities:
-        text = texts[index]
-        has_digits, has_gaps = bool(re.search("[0-9]", text)), "-" in text or "." in text
-        fields["dropped"][index] = _scan.DIGIT * has_digits | _scan.GAP * has_gaps
-        if stray := re.search(r"[^A-Za-z0-9*.\- \t-\r\xa0]", text):
-            faults.setdefault(index, describe_stray(stray[0].encode()))
-        elif has_digits and not lengths[index]:
-            faults.setdefault(index, f"{text[:30]!r} is not a sequence")
+    for index, dropped, stray in oddities:
+        fields["dropped"][index] = dropped
+        if stray is not None:
+            faults.setdefault(index, describe_stray(texts[index].encode()[stray:]))
+        elif dropped & _scan.DIGIT and not lengths[index]:
+            faults.setdefault(index, f"{texts[index][:30]!r} is not a sequence")
     for index in np.flatnonzero(lengths <= 4).tolist():
         if texts[index].strip() in MISSING_VALUES:
             faults.setdefault(index, f"{texts[index]!r} is a missing value, not a sequence")
     faults |= dict.fromkeys(np.flatnonzero(lengths > MAX_RECORD_LENGTH).tolist(), TOO_LONG)
     return batch, {
-        index: InputError(cause, path, lines[index], str(names[index])[:100])
+        index: InputError(cause, path, rows.lines[index], str(names[index])[:100])
         for index, cause in faults.items()
     }
 
 
-def _even_out(rows: tuple[list[str], ...], columns: Columns) -> dict[int, str]:
-    """Pad short rows. Returns the causes for those whose cells may have shifted or been lost."""
-    faults, width = {}, len(columns.heading)
-    for index, cells in enumerate(rows):
-        if len(cells) != width:
-            if len(cells) <= columns.sequence or "".join(cells[width:]).strip():
-                faults[index] = f"the heading has {width} cells, but this row has {len(cells)}"
-            cells += [""] * (width - len(cells))
-    return faults
+def _misshapen(rows: Rows, columns: Columns) -> dict[int, str]:
+    """The causes for rows whose cells may have shifted or been lost."""
+    width = len(columns.heading)
+    if columns.sequence < rows.width <= width:
+        return {}
+    return {
+        index: f"the heading has {width} cells, but this row has {rows.width}"
+        for index in range(len(rows.lines))
+        if rows.width < width or "".join(rows.row(index)[width:]).strip()
+    }
