@@ -11,7 +11,7 @@ from support.recorded import EXAMPLES, assert_close
 import protlag
 from protlag import DataWarning, InputError, ParameterError, ProtlagError, read_profiles
 from protlag.cli import main
-from protlag.compat.propy import CTD, QuasiSequenceOrder
+from protlag.compat.propy import CTD, PseudoAAC, QuasiSequenceOrder
 from protlag.compat.propy.PyPro import GetProDes
 from protlag.compat.protlearn import features as protlearn
 from protlag.compat.pssmpro import features as pssmpro
@@ -31,6 +31,7 @@ def test_propy_reads_a_sequence_as_people_paste_it():
     ("call", "cause"),
     [
         (GetProDes("ACDEF").GetPAAC, "too short: length 5"),
+        (lambda: PseudoAAC.GetSequenceOrderCorrelationFactorForAPAAC("AC", 2), "too short"),
         (GetProDes("").GetAAComp, "too short: length 0"),
         (GetProDes("ACXD").GetQSO, "'X' at position 3"),
         (GetProDes(None).GetCTD, "expected a sequence, not None"),

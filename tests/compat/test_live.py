@@ -171,16 +171,18 @@ def assert_same(found, expected, tolerance):
         for call in calls
     ],
 )
-def test_sequence_function(module, name, keywords, more):
+def test_sequence_function(module, name, keywords, more, plain_sum):
     theirs, ours = (getattr(side, name) for side in both(module))
+    plain_sum(module.partition(".")[0])
     takes_batches = module == "protlearn.features"
     for given in [PROTEINS[0], PROTEINS + more] if takes_batches else PROTEINS + more:
         expected = theirs(given, **keywords)
         assert_same(ours(given, **keywords), expected, 1e-12 * takes_batches)
 
 
-def test_propy_class():
+def test_propy_class(plain_sum):
     theirs, ours = (side.GetProDes(PROTEINS[2]) for side in both("propy.PyPro"))
+    plain_sum("propy")
     assert_same(ours.GetALL(2, 0.1, 3, 0.2, 4, 5, 0.3), theirs.GetALL(2, 0.1, 3, 0.2, 4, 5, 0.3), 0)
     assert_same(ours.GetQSOp(3, 0.2, MATRIX), theirs.GetQSOp(3, 0.2, MATRIX), 0)
     assert_same(ours.GetSOCNp(3, MATRIX), theirs.GetSOCNp(3, MATRIX), 0)

@@ -70,8 +70,9 @@ def test_an_unknown_package_is_refused():
         patch("numpy")
 
 
-def test_propy_keeps_its_class_and_its_error_handlers():
+def test_propy_keeps_its_class_and_its_error_handlers(plain_sum):
     protein = original("propy.PyPro").GetProDes
+    plain_sum("propy")
     expected = protein(PROTEIN).GetALL(1, 0.05, 1)
     with patch() as patched:
         assert "propy" in patched.packages
@@ -88,8 +89,9 @@ def test_protlearn_honours_properties_only_while_patched():
     assert features.moran(PROTEIN, properties=["KYTJ820101"]).shape == (1, 8)
 
 
-def test_protpy_gives_the_same_for_all_its_descriptors():
+def test_protpy_gives_the_same_for_all_its_descriptors(plain_sum):
     protpy = original("protpy")
+    plain_sum("protpy")
     expected = protpy.all_descriptors(PROTEIN)
     with patch("protpy"):
         found = protpy.all_descriptors(PROTEIN)

@@ -17,6 +17,7 @@ from ..notices import Notices
 from ..tables import PROTEIN, Scale, as_scales
 from .families.base import RESIDUES
 
+CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 LONGEST_SHORT_CUT = 100_000
 ONE_RECORD = range(1)
 STRICT = Options(unknown="error", short="error")
@@ -34,7 +35,7 @@ def made(kind: Any, **parameters: Any) -> Any:
 def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Floats:
     """A row for each sequence. Unknown letters that `options` allow are part of the convention."""
     if type(data) is Sequences and len(data) == 1 and data.kind != "nucleotide":
-        values = _short_cut(descriptor, data.letters.tobytes())
+        values = _short_cut(descriptor, data.letters.tobytes(), options)
         if values is not None:
             return values
     notices = Notices()
@@ -47,15 +48,16 @@ def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Flo
 def row_of(descriptor: Descriptor, sequence: Any, options: Options = STRICT) -> Floats:
     """The (1, width) values of one sequence."""
     if type(sequence) is str and sequence.isascii():
-        values = _short_cut(descriptor, sequence.encode())
+        values = _short_cut(descriptor, sequence.encode(), options)
         if values is not None:
             return values
     return rows_of(descriptor, [sequence], options)
 
 
-def _short_cut(descriptor: Descriptor, letters: bytes) -> Floats | None:
-    """The row of plain residues, unless there is something to report."""
-    if len(letters) > LONGEST_SHORT_CUT or letters.translate(None, RESIDUES):
+def _short_cut(descriptor: Descriptor, letters: bytes, options: Options) -> Floats | None:
+    """The row of a clean sequence, unless there is something to report."""
+    allowed = RESIDUES if options.unknown == "error" else CAPITALS
+    if len(letters) > LONGEST_SHORT_CUT or letters.translate(None, allowed):
         return None
     offsets, flags = np.array((0, len(letters)), np.int64), np.zeros(1, np.uint8)
     batch = Sequences(np.frombuffer(letters, np.uint8), offsets, ONE_RECORD)

@@ -234,6 +234,7 @@ class LastFactors(SequenceConvention):
 
     def validate(self) -> None:
         SOCN.checks["lag"]("the lag", self.whole.lag)
+        self._keep("name", self.whole.name)  # for messages
 
     @property
     def reach(self) -> int:

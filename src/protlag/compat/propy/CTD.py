@@ -5,6 +5,7 @@ and each has a variant for each property, such as CalculateTransitionCharge.
 """
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from ...batches import as_sequences
 from ...errors import InputError
@@ -48,25 +49,18 @@ def CalculateD(ProteinSequence: str) -> Values:
 
 def StringtoNum(ProteinSequence: str, AAProperty: Classes) -> str:
     """The sequence with each letter replaced by the key of the first class that holds it."""
-    return ProteinSequence.translate(_Partition.of(AAProperty, "").digits)
+    return ProteinSequence.translate(_partition(AAProperty, "").digits)
 
 
 class _Partition:
-    def __init__(self, name: str, keys: tuple[str, ...], groups: tuple[str, ...]) -> None:
-        classes = reversed(list(zip(keys, groups, strict=True)))
-        self.digits = {ord(letter): key for key, group in classes for letter in group}
+    def __init__(self, name: str, *classes: tuple[str, str]) -> None:
+        self.digits = {ord(letter): key for key, group in classes[::-1] for letter in group}
         capitals = {code: ord(self.digits.get(code, "X")[0]) for code in range(65, 91)}
         self.table = bytes(capitals.get(code, 0) for code in range(256))
         self.keys = {
             part: [template.format(name=name) for template in templates]
             for part, templates in CTD_COLUMNS.items()
         }
-
-    @staticmethod
-    def of(classes: Classes, name: str) -> "_Partition":
-        return made(
-            _Partition, name=name, keys=tuple(classes), groups=tuple(map("".join, classes.values()))
-        )
 
     def classify(self, sequence: str) -> bytes:
         """Each letter's class as a digit. A byte of 0 shows that the text needs cleaning."""
@@ -108,16 +102,26 @@ class _Partition:
         return dict(zip(self.keys["D"], values.tolist(), strict=True))
 
 
+_remembered = lru_cache(maxsize=64)(_Partition)
+
+
+def _partition(classes: Classes, name: str) -> _Partition:
+    try:
+        return _remembered(name, *classes.items())
+    except TypeError:  # classes given as lists
+        return _Partition(name, *classes.items())
+
+
 def CalculateComposition(ProteinSequence: str, AAProperty: Classes, AAPName: str) -> Values:
-    return _Partition.of(AAProperty, AAPName).composition(ProteinSequence)
+    return _partition(AAProperty, AAPName).composition(ProteinSequence)
 
 
 def CalculateTransition(ProteinSequence: str, AAProperty: Classes, AAPName: str) -> Values:
-    return _Partition.of(AAProperty, AAPName).transition(ProteinSequence)
+    return _partition(AAProperty, AAPName).transition(ProteinSequence)
 
 
 def CalculateDistribution(ProteinSequence: str, AAProperty: Classes, AAPName: str) -> Values:
-    return _Partition.of(AAProperty, AAPName).distribution(ProteinSequence)
+    return _partition(AAProperty, AAPName).distribution(ProteinSequence)
 
 
 def _fixed(method: Callable[[str], Values]) -> Callable[[str], Values]:
@@ -132,5 +136,5 @@ _DISTRIBUTION = propy.ctd(parts="D", properties="_Charge")
 for _name, _ours in PARTITIONS.items():
     globals()[_name] = dict(zip("123", read_rows("ctd_groups")[_ours], strict=True))
     for _part in ("Composition", "Transition", "Distribution"):
-        _method = getattr(_Partition.of(globals()[_name], _name), _part.lower())
+        _method = getattr(_partition(globals()[_name], _name), _part.lower())
         add_function(globals(), f"Calculate{_part}{_name[1:]}", _fixed(_method))

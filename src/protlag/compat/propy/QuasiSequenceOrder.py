@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
+from operator import add
 from typing import Any
 
 from ...tables import PROTEIN, Matrix, as_matrix, matrix_values
@@ -75,6 +76,14 @@ def GetAAComposition(ProteinSequence: str) -> Values:
 def GetSequenceOrderCouplingNumber(
     ProteinSequence: str, d: int = 1, distancematrix: Values = _Distance1
 ) -> float:
+    if type(ProteinSequence) is str and 0 < d < len(ProteinSequence) < 80:
+        try:  # so few terms take less time than a kernel's call
+            total = 0.0
+            for pair in map(add, ProteinSequence, ProteinSequence[d:]):
+                total += distancematrix[pair] ** 2
+            return round(total, 3)
+        except (KeyError, TypeError):
+            pass
     return values_of(_with_matrix(propy.socn, distancematrix, lag=d), ProteinSequence).item(-1)
 
 

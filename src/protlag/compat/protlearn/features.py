@@ -5,6 +5,7 @@ sequence, counting from 1 and including both. `remove_zero_cols` looks at the wh
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from os import PathLike
 from typing import Any
@@ -43,6 +44,7 @@ Named = tuple[NDArray[Any], list[str]]
 
 _CLASSIC = list(CLASSIC_SCALES)
 _method, _size = one_of("relative", "absolute"), one_of(2, 3)
+_position = whole(1, MAX_RECORD_LENGTH)
 _SHORT_IS_NAN = Options(unknown="error")
 
 
@@ -50,14 +52,20 @@ def _read(X: Any) -> Any:
     return read_sequences(X) if isinstance(X, PathLike) or (type(X) is str and "." in X) else X
 
 
+def _cut(X: Any, part: slice) -> Any:
+    if type(X) is str and X.isalpha():
+        return X[part]
+    whole_ones = as_sequences(X)
+    pieces = as_sequences([sequence[part] for sequence in whole_ones])
+    return replace(whole_ones, letters=pieces.letters, offsets=pieces.offsets)
+
+
 def _values(
     descriptor: Any, X: Any, start: int, end: int | None, options: Options = STRICT
 ) -> Floats:
     X = _read(X)
     if start != 1 or end is not None:
-        start, batch = whole(1, MAX_RECORD_LENGTH)("start", start), as_sequences(X)
-        X = as_sequences([sequence[start - 1 : end] for sequence in batch])
-        X.names, X.path, X.kind = batch.names, batch.path, batch.kind
+        X = _cut(X, slice(_position("start", start) - 1, end))
     if type(X) is list and len(X) == 1:
         return row_of(descriptor, X[0], options)
     return (row_of if type(X) is str else rows_of)(descriptor, X, options)
