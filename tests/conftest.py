@@ -11,6 +11,7 @@ settings.register_profile(
     max_examples=30,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=5)
 settings.load_profile("seeded")
 
 
