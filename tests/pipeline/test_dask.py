@@ -92,7 +92,8 @@ def test_each_task_computes_on_one_thread(fasta, monkeypatch):
     seen = []
     monkeypatch.setattr("protlag.pipeline.stream.default_threads", lambda: 64)
     monkeypatch.setattr(
-        "protlag.pipeline.tasks.map_ahead", lambda _, items, workers: seen.append(workers) or ()
+        "protlag.pipeline.tasks.map_ahead",
+        lambda _, items, workers, spare: seen.append(workers) or (),
     )
     protlag.dask.encode(fasta, parts=2).compute(scheduler="synchronous")
     assert seen == [1, 1]

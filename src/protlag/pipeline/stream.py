@@ -76,12 +76,13 @@ class Stream:
         most = min(MOST_WORKERS, max(1, WORKING_BYTES // (8 * self.plan.width)))
         workers = math.ceil(threads / math.ceil(threads / most))
         options = replace(self.plan.options, threads=threads // workers)
+        spare = min(3, PIECE_BYTES // (8 * self.plan.width))  # none if one row is huge
 
         def encode(piece: Batch[Any]) -> tuple[Rows, Notices]:
             notices = Notices()
             return self.plan.encode(piece, options, notices), notices
 
-        for rows, notices in map_ahead(encode, self._pieces(), workers):
+        for rows, notices in map_ahead(encode, self._pieces(), workers, spare):
             self.notices.update(notices)
             yield rows
 

@@ -62,9 +62,12 @@ class Pool:
 
 
 def map_ahead(
-    function: Callable[[Item], Result], items: Iterable[Item], workers: int
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int, spare: int = 0
 ) -> Iterator[Result]:
-    """Like `map`, with up to `workers` calls running while the caller fetches the next item."""
+    """Like `map`, with up to `workers` calls running while the caller fetches the next item.
+
+    `spare` more are queued, so that the workers do not run dry while the caller is busy.
+    """
     pending, items = deque[Task[Result]](), iter(items)
     with closing(Pool(workers)) as pool:
         while True:
@@ -76,7 +79,7 @@ def map_ahead(
                 for task in pending:  # the first fault in input order is the one to report
                     task.result()
                 raise
-            while len(pending) > workers or (pending and pending[0].done.is_set()):
+            while len(pending) > workers + spare or (pending and pending[0].done.is_set()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 # Apostrophes already in front get one more, so that taking one off always restores the text.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -17,14 +19,17 @@ def to_cells(texts: list[str], separator: str, are_labels: bool = False) -> list
     joined = "\n".join(texts)
     special = NEEDS_QUOTES[separator]
     if not any(character in joined for character in special[:-1]):
-        cells = joined.encode(errors="backslashreplace").split(b"\n")
-        if len(cells) == len(texts) and all(cells) and _start_plainly(cells):
-            return cells
+        lines = joined.encode(errors="backslashreplace")
+        if _start_plainly(lines, len(texts)):
+            return lines.split(b"\n")
     return [_to_cell(text, special, are_labels).encode(errors="backslashreplace") for text in texts]
 
 
-def _start_plainly(cells: list[bytes]) -> bool:
-    return not bytes([cell[0] for cell in cells]).translate(None, _ORDINARY)
+def _start_plainly(lines: bytes, count: int) -> bool:
+    """Whether there are `count` lines, and each starts with a character that is harmless."""
+    text = np.frombuffer(b"\n%b\n" % lines, np.uint8)
+    firsts = text[np.flatnonzero(text[:-1] == ord("\n")) + 1].tobytes()
+    return len(firsts) == count and not firsts.translate(None, _ORDINARY)
 
 
 def _to_cell(text: str, special: str, is_label: bool) -> str:
