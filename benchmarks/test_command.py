@@ -33,7 +33,7 @@ def time_file_to_file(benchmark, source, output, *descriptors):
     benchmark.pedantic(
         lambda: protlag.encode_file(source, output, *descriptors),
         setup=lambda: output.unlink(missing_ok=True),
-        rounds=3,
+        rounds=5,
     )
     output.unlink()
 
@@ -47,7 +47,7 @@ def test_fasta_to_npy(benchmark, many, tmp_path, count):
 def test_in_memory_on_one_thread(benchmark, many):
     benchmark.group = "PseAAC of a million proteins"
     proteins = protlag.read_sequences(many[1_000_000])
-    benchmark.pedantic(protlag.PseAAC(), [proteins], {"threads": 1}, rounds=3)
+    benchmark.pedantic(protlag.PseAAC(), [proteins], {"threads": 1}, rounds=5)
 
 
 def save(features, path, library):

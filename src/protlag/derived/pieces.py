@@ -75,9 +75,9 @@ class Parents:
         return derived
 
 
-def spell(numbers: Integers, template: str = "{}") -> Texts:
+def spell(numbers: Integers, write: Callable[[int], str] = str) -> Texts:
     """The numbers as text. Where they repeat, each is formatted once."""
     if len(numbers) and np.ptp(numbers) < len(numbers) // 2:
         least = numbers.min()
-        return spell(np.arange(least, numbers.max() + 1), template)[numbers - least]
-    return np.fromiter(map(template.format, numbers.tolist()), object, len(numbers))
+        return spell(np.arange(least, numbers.max() + 1), write)[numbers - least]
+    return np.fromiter(map(write, numbers.tolist()), object, len(numbers))

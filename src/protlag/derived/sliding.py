@@ -152,17 +152,18 @@ class Cutter:
         batch, size = parents.batch, self.size
         first, end = starts.clip(0), np.minimum(starts + size, parents.lengths[records])
         fields |= {"start": first + 1, "end": end}
+        before, padding = first - starts, size - (end - first)
+        edges = np.flatnonzero(padding)
         if names is None:
-            names = spell(first + 1, "{}-") + spell(end)
+            names = spell(first, lambda start: f"{start + 1}-{start + size}")
+            names[edges] = spell(first[edges] + 1) + "-" + spell(end[edges])
         if not self._pads(batch):
             offsets = offsets_of(end - first)
             positions = np.repeat(batch.offsets[records] + first - offsets[:-1], end - first)
             positions += np.arange(len(positions))
             return parents.derive(records, positions, offsets, names, **fields)
-        before, padding = first - starts, size - (end - first)
         fields |= {"padding": padding, "padding_before": before}
         cut = parents.derive(records, slice(0), np.arange(len(starts) + 1) * size, names, **fields)
-        edges = np.flatnonzero(padding)
         columns = np.arange(size)
         outside = (columns < before[edges, None]) | (columns >= (end - starts)[edges, None])
         for name, track in _tracks(batch).items() if len(starts) else ():

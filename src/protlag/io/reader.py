@@ -1,7 +1,7 @@
 """Read the records of a list of entries, or of a share of them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from ..batches import Sequences
@@ -9,8 +9,7 @@ from ..errors import InputError
 from ..notices import Notices, Oddity
 from .entries import Listing
 from .files import Entry, InputFile, Share, name_of
-from .formats import load_reader
-from .formats.psiblast import read_plain
+from .formats import load_format
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of
 from .options import SEQUENCE_FORMATS, ReadOptions
 from .recognition import recognise
@@ -34,7 +33,7 @@ class Reader:
         self.wants_sequences = kind == "sequences"
         self.kind = kind or self._sniff_kind()
         self.progress: float | None = None
-        self.expects_psiblast = False  # as the last file was
+        self.shortcut: Callable[[str], Profile | None] | None = None  # for the last file's format
 
     def _sniff_kind(self) -> str:
         if format_name := self.options.get("format"):
@@ -67,7 +66,7 @@ class Reader:
 
     def read(self, entry: Entry, rank: tuple[int, int] = (0, 1)) -> Iterable[Item]:
         """The records of one entry, which is so far along among so many."""
-        if self.expects_psiblast and isinstance(entry, str) and (profile := read_plain(entry)):
+        if self.shortcut and isinstance(entry, str) and (profile := self.shortcut(entry)):
             profile.path, profile.id, self.progress = entry, id_of(entry), rank[0] / rank[1]
             return (profile,)
         return self._read(entry, rank)
@@ -77,8 +76,9 @@ class Reader:
             with InputFile(entry) as file:
                 self.progress = rank[0] / rank[1] if rank[1] > 1 else None
                 if format_name := self._format_of(file):
-                    self.expects_psiblast = format_name == "psiblast" and not file.compressed
-                    items = load_reader(format_name)(file, self.options)
+                    module = load_format(format_name)
+                    self.shortcut = None if file.compressed else getattr(module, "read_plain", None)
+                    items = module.read(file, self.options)
                     if self.kind == "profiles":
                         items = self._with_ids(items, file.name)
                     if file.on_disk and not file.is_whole:
@@ -155,9 +155,7 @@ class Reader:
             with InputFile(entry) as file:
                 is_plain = file.on_disk and not file.compressed and self.kind == "sequences"
                 if is_plain and self._format_of(file) == "fasta":
-                    from .formats import fasta
-
-                    items = fasta.read(file, self.options, share)
+                    items = load_format("fasta").read(file, self.options, share)
                     start, stop = share.start / share.parts, share.stop / share.parts
                     yield from self._with_progress(items, file, -start, stop - start)
                     return

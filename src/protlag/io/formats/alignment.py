@@ -17,8 +17,8 @@ from ..records import COLUMNS, Item, Profile
 from .sections import Fault
 
 MAX_ALIGNMENT_TEXT = 1_000_000_000
-MAX_COLUMNS = 100_000
-NEXT_RECORD = re.compile(rb"\n[ \t]*>")
+MAX_QUERY_LENGTH = 100_000
+HEADER = re.compile(rb"\n[ \t]*>(.*)")
 BLANKS = whitespace.encode()
 INSERTIONS = f"{ascii_lowercase}.".encode()
 ANNOTATIONS = (b"ss_pred", b"ss_conf", b"ss_dssp", b"sa_dssp", b"aa_dssp", b"aa_pred")
@@ -51,46 +51,46 @@ def _parse(text: bytes, has_insertions: bool, options: ReadOptions) -> Profile:
     preamble = re.match(rb"(?:\s|[#;][^\n]*|" + BOM + rb")*+>", text)
     if not preamble:
         raise Fault("no header line: an alignment starts with '>' and its query's name")
-    records = NEXT_RECORD.split(text[preamble.end() :])
-    deleted = BLANKS + INSERTIONS if has_insertions else BLANKS
-    names, rows, query = [], [], b""
-    for record in records:
-        header, _, row = record.partition(b"\n")
-        if not header.startswith(ANNOTATIONS):
-            if b";" in row:
-                row = re.sub(rb"(?m)^;.*", b"", row)
-            names.append(header)
-            rows.append(row.translate(None, deleted))
-            query = query or row.translate(None, BLANKS + b"." * has_insertions)
+    body = b"\n" + text[preamble.end() - 1 :]
+    if b";" in body:
+        body = re.sub(rb"\n;.*", b"", body)
+    parts = HEADER.split(body)
+    names, rows = parts[1::2], parts[2::2]
+    for index in reversed([i for i, name in enumerate(names) if name.startswith(ANNOTATIONS)]):
+        del names[index], rows[index]
     try:
-        return profile_of(names, rows, query, has_insertions, options)
+        return profile_of(names, rows, has_insertions, options)
     except Fault as fault:
         if fault.record is not None:
-            fault.place = text.find(b">" + names[fault.place] + b"\n")
+            fault.place = max(text.find(b">" + names[fault.place] + b"\n"), 0)
         raise
 
 
 def profile_of(
-    names: list[bytes], rows: list[bytes], query: bytes, has_insertions: bool, options: ReadOptions
+    names: list[bytes], texts: list[bytes], has_insertions: bool, options: ReadOptions
 ) -> Profile:
-    """The profile of rows without insertions. The place of a fault is the index of its row."""
-    if not rows or not 0 < len(rows[0]) <= len(query) <= MAX_COLUMNS:
-        raise Fault(f"the query must have from 1 to {MAX_COLUMNS:,} aligned columns")
+    """The profile of an alignment's rows. The place of a fault is the index of its row."""
+    deleted = BLANKS + INSERTIONS if has_insertions else BLANKS
+    rows = [text.translate(CODES, deleted) for text in texts]
+    query = b"".join(texts[:1]).translate(None, BLANKS + b"." * has_insertions)
+    if not rows or not rows[0]:
+        raise Fault("the query has no match column")
     width = len(rows[0])
     if len(set(map(len, rows))) > 1:
         index = next(index for index, row in enumerate(rows) if len(row) != width)
         cause = f"{len(rows[index])} match columns, but the query has {width}"
         raise Fault(cause, index, _first_word(names[index]))
-    coded = b"".join(rows).translate(CODES)
+    coded = b"".join(rows)
     if STRAY in coded:
         index, column = divmod(coded.index(STRAY), width)
-        raise Fault(describe_stray(rows[index][column:]), index, _first_word(names[index]))
+        cause = describe_stray(texts[index].translate(None, deleted)[column:])
+        raise Fault(cause, index, _first_word(names[index]))
 
     spelt = np.frombuffer(query, np.uint8)
     is_residue = (spelt != ord("-")) & (spelt != ord(".")) & (spelt != ord("~"))
     letters = np.frombuffer(query.upper(), np.uint8)[is_residue]
-    if not len(letters):
-        raise Fault("the query has no residue")
+    if not 0 < len(letters) <= MAX_QUERY_LENGTH:
+        raise Fault(f"the query must have from 1 to {MAX_QUERY_LENGTH:,} residues")
     if guess_kind(letters, np.array([0, len(letters)]), options.get("alphabet")) == "nucleotide":
         raise Fault("this looks like DNA or RNA; if it is protein, pass alphabet='protein'")
     codes = np.frombuffer(coded, np.uint8).reshape(-1, width)
@@ -104,7 +104,7 @@ def profile_of(
         weighted[is_column[is_residue]] = aligned
     profile = Profile("alignment", letters.tobytes(), *_scores_and_percentages(weighted))
     profile.name = _first_word(names[0])
-    if all(row.upper() == rows[0].upper() for row in rows[1:]):
+    if all(row == rows[0] for row in rows):
         profile.oddity = NO_HOMOLOGUE
     return profile
 

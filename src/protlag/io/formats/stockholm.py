@@ -28,7 +28,7 @@ def _parse(options: ReadOptions, text: bytes) -> Profile:
             parts.setdefault(fields[0], []).append(fields[1])
     names, rows = list(parts), list(map(b"".join, parts.values()))
     try:
-        return profile_of(names, rows, rows[0] if rows else b"", False, options)
+        return profile_of(names, rows, False, options)
     except Fault as fault:
         if fault.record is not None:
             found = re.search(rb"(?m)^[ \t]*" + re.escape(names[fault.place]) + rb"\s", text)

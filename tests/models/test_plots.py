@@ -1,0 +1,109 @@
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytest.importorskip("matplotlib")
+
+import matplotlib
+from support.generate import RESIDUES, random_profile
+
+import protlag
+from protlag import PSSMDT, PSSMSDT, AmphiphilicPseAAC, PseAAC, plot
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PROTEINS = protlag.read_sequences(EXAMPLES / "proteins.fasta")
+PROFILES = protlag.read_profiles(EXAMPLES / "pssm")
+LABELS = np.arange(8) % 2
+
+
+def images(figure):
+    return [image for axes in figure.axes for image in axes.images]
+
+
+def test_each_lag_is_a_map_with_the_earlier_position_down():
+    scores = PROFILES[0]
+    figure = plot.pssm_dt(scores, PSSMDT(lag=2))
+    for lag, image in zip((1, 2), images(figure), strict=True):
+        expected = scores[:-lag].T @ scores[lag:] / (len(scores) - lag)
+        np.testing.assert_allclose(image.get_array(), expected)
+        assert image.norm(0) == 0.5
+        assert (image.axes.get_ylabel(), image.axes.get_title()) == (
+            "amino acid at j",
+            f"lag {lag}",
+        )
+
+
+@pytest.mark.parametrize(("groups", "sign"), [(None, 1), ((0, 1), -1)])
+def test_the_difference_between_groups(groups, sign):
+    features = protlag.encode(PROFILES, PseAAC(), PSSMSDT(lag=1))
+    (image,) = images(plot.pssm_dt(features, labels=LABELS, groups=groups))
+    values = PSSMSDT(lag=1)(PROFILES)
+    expected = sign * (values[1::2].mean(axis=0) - values[::2].mean(axis=0))
+    np.testing.assert_allclose(image.get_array().diagonal(), expected)
+    assert image.get_array().count() == 20
+
+
+def test_pseaac_shows_frequencies_and_weighted_correlations():
+    text = "AAAG" * 5
+    bars, lines = plot.pseaac(text, PseAAC(4, 0.5, properties=["mass"])).axes
+    heights = [bar.get_height() for bar in bars.patches]
+    np.testing.assert_allclose(heights, [text.count(a) / 20 for a in RESIDUES])
+    taus = lines.lines[0].get_ydata()
+    unlike = [np.mean([a != b for a, b in zip(text, text[g:], strict=False)]) for g in (1, 2, 3, 4)]
+    np.testing.assert_allclose(taus / taus[0], np.divide(unlike, unlike[0]), atol=1e-12)
+
+
+def test_records_without_values_are_not_counted():
+    with pytest.warns(protlag.DataWarning, match="too short"):
+        figure = plot.pseaac([*PROTEINS, "MK"])
+    assert figure.get_suptitle() == "mean (n = 8)"
+
+
+def test_a_profile_is_drawn_by_position():
+    (image,) = images(plot.profile(PROFILES[:1], start=11, end=30))
+    assert np.array_equal(image.get_array(), PROFILES[0][10:30].T)
+    assert image.get_extent()[:2] == [10.5, 30.5]
+    (image,) = images(plot.profile(scores := random_profile(3000)))
+    np.testing.assert_allclose(image.get_array(), scores.reshape(-1, 3, 20).mean(axis=1).T)
+
+
+def test_the_heaviest_weights_are_on_top():
+    (axes,) = plot.weights([[1, -3, 2]], "abc", top=2).axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["c", "b"]
+    assert [bar.get_width() for bar in axes.patches] == [2, -3]
+
+
+def test_users_text_stays_text():
+    odd = r"_$\nothing{$"
+    labels = [odd, "b"] * 4
+    scale = {odd: dict(zip(RESIDUES, range(20), strict=True))}
+    for figure in (
+        plot.pseaac(PROTEINS, AmphiphilicPseAAC(2, properties=scale), labels=labels),
+        plot.pssm_dt(PROFILES, PSSMDT(1), labels=labels),
+        plot.profile({odd: PROFILES[0]}),
+        plot.weights([1], [odd], label=odd, title=odd),
+    ):
+        with matplotlib.rc_context({"svg.fonttype": "none"}):
+            figure.savefig(svg := BytesIO(), format="svg")
+        assert odd in svg.getvalue().decode()
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda: plot.profile(PROFILES), "8 profiles: choose one"),
+        (lambda: plot.profile(PROFILES[0], end=9999), "end must be"),
+        (lambda: plot.pseaac(PROTEINS, labels=range(8)), "must name two of the labels"),
+        (lambda: plot.pseaac(PROTEINS, labels=[0, 1]), "8 records, but 2 labels"),
+        (lambda: plot.pseaac(PROTEINS, groups="ab"), "have no labels"),
+        (lambda: plot.pseaac(PROTEINS, "aac"), "no columns such as"),
+        (lambda: plot.pssm_dt(PROTEINS), "expected a profile"),
+        (lambda: plot.pssm_dt(PROFILES, PSSMDT(37)), "37 lags do not fit"),
+        (lambda: plot.weights([1, 2], "abc"), "each of 3 columns"),
+    ],
+)
+def test_refusals(draw, message):
+    with pytest.raises(protlag.ProtlagError, match=message):
+        draw()
