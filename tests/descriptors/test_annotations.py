@@ -62,6 +62,7 @@ def table_of(tmp_path, text):
         (f"P1\t{GO1}\nP1\t{GO2}\nP1\t{GO1}\n", None),
         (f'Entry,Gene Ontology IDs\nP1,"{GO1}; {GO1}; {GO2}"\nP2,\n', None),
         (f"term;protein\n{GO1};P1\n{GO1};P1\n{GO2};P1\n", None),
+        (f"note,term,id\nx,{GO1},P1\n,{GO1},P1\ny,{GO2},P1\n", None),
     ],
 )
 def test_each_format_gives_presence_and_fractions(tmp_path, text, terms):

@@ -36,13 +36,20 @@ def saved(tmp_path):
         lambda rows: "My scales\n\n# a comment\n" + text_of(rows) + "\nSource: a book\n",
         lambda rows: text_of([rows[0][1:], *rows[1:]], "\t"),
         lambda rows: text_of([[c.lower() if len(c) == 1 else c for c in row] for row in rows]),
+        lambda rows: text_of([[*row[1:], row[0]] for row in rows]),
     ],
-    ids=["tsv", "excel", "decimal commas", "title and note", "from R", "lower case"],
+    ids=["tsv", "excel", "decimal commas", "title and note", "from R", "lower case", "names last"],
 )
 def test_scales_as_people_save_them(saved, rows, write):
     found, expected = Moran(3, read_scales(saved(write(rows)))), Moran(3, list(SCALES))
     assert found.columns == expected.columns
     assert_close(found(SEQUENCE), expected(SEQUENCE), 0)
+
+
+def test_scales_on_both_sides_of_the_residues_but_not_row_numbers_or_units(saved):
+    rows = [[str(n or "no."), a, residue, b] for n, (residue, a, b) in enumerate(DOWN)]
+    found = read_scales(saved(text_of([rows[0], ["-"] * 4, *rows[:0:-1]])))
+    assert found == {name: dict(zip(RESIDUES, row, strict=True)) for name, row in SCALES.items()}
 
 
 def test_a_bare_column_is_named_after_its_file(saved):

@@ -42,6 +42,18 @@ def test_formats_are_known_by_content_with_any_line_end(write, name):
         assert_array_equal(read_profiles(write("data", content)).scores, expected)
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        *((name, b" ", b"\xc2\xa0") for name in ("fragment.pssm", "A.hhm", "A.hmm", "A.sto.gz")),
+        *(("three.tsv", b"\t", delimiter) for delimiter in (b",", b";")),
+    ],
+)
+def test_copied_from_a_page_or_saved_from_a_spreadsheet(write, name, old, new):
+    found = read_profiles(write("data", sample(name).replace(old, new)))
+    assert_array_equal(found.scores, read_profiles(SAMPLES / name).scores)
+
+
 @pytest.mark.parametrize("name", FILES[:-1])
 def test_joined_files_give_every_profile(write, small_blocks, name):
     text = sample(name) + b"\0" * name.endswith("a3m")

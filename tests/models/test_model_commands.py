@@ -46,6 +46,7 @@ def test_all_mutants():
         b"id,site,label\nq,1,a\np,3,b\n",
         b"\xef\xbb\xbfLabel;Position;Entry;Note\r\na;S1;q;\r\n\r\nb; s3 ;p;x\r\n",
         b"q\t1\ta\np\t3\tb",
+        b"My sites,,\n# exported today\nid,site,label\nq,1,a\np,3,b\n",
     ],
 )
 def test_a_table_of_sites(table):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from itertools import takewhile
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -105,8 +106,14 @@ class Listing:
                 is_row = record is None and isinstance(item, tuple | list) and len(item) in (2, 3)
                 yield self._entry(*item) if is_row else self._entry(record, item)
 
+    def _is_heading(self, cells: Sequence[Any]) -> bool:
+        return find_heading(cells, self.notation.headings) is not None
+
     def _from_rows(self, rows: Sequence[tuple[int | None, Sequence[Any]]]) -> Iterator[Entry]:
-        if not rows:
+        top = takewhile(lambda row: not any(map(self._parse, row[1])), rows)
+        named = (n for n, (_, cells) in enumerate(top) if self._is_heading(cells))
+        rows = rows[next(named, 0) :]  # past any title
+        if not rows or (len(rows) == 1 and self.path and self._is_heading(rows[0][1])):
             raise InputError("this list is empty", self.path)
         first = rows[0][1]
         wanted = ((*ID_HEADINGS, "protein"), self.notation.headings, ("label",))

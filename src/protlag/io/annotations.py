@@ -89,14 +89,21 @@ def _two_columns(path: str) -> Iterator[Hit]:
 
     rows = (row for row in read_delimited(path) if not row[1][0].startswith("#"))
     line, first = next((row for row in rows if any(row[1][1:])), (0, ["", ""]))  # past any title
-    id_column = find_heading(first, ID_COLUMN)
-    if id_column is None and find_heading(first, TERM_COLUMN) is None:
+    id_column, term_column = find_heading(first, ID_COLUMN), find_heading(first, TERM_COLUMN)
+    if id_column is None and term_column is None:
         rows = chain([(line, first)], rows)  # type: ignore[assignment]
+    width = len(first)
+    if id_column is None or term_column is None:
+        width, (id_column, term_column) = (
+            2,
+            (1, 0) if id_column == 1 or term_column == 0 else (0, 1),
+        )
     for line, cells in rows:
-        if any(cells[2:]):
+        if any(cells[width:]):
             cause = f"{len(cells)} columns: expected InterProScan TSV, GAF, or an id and its terms"
             raise InputError(cause, path, line)
-        name, terms = [*cells, ""][:2][:: -1 if id_column == 1 else 1]
+        cells += [""] * (width - len(cells))
+        name, terms = cells[id_column], cells[term_column]
         # Other terms can have commas of their own, as in "kinase, putative".
         separators = "[;|,]" if re.match(rf"{GO_TERM}|IPR\d|PF\d", terms) else "[;|]"
         for term in map(str.strip, re.split(separators, terms)):

@@ -80,7 +80,7 @@ def _split_regular(text: bytes, delimiter: int, line: int) -> Rows | None:
     quotes, ends = marks[kinds == QUOTE], marks[(kinds == delimiter) | (kinds == LINE_FEED)]
     if len(quotes):
         ends = ends[quotes.searchsorted(ends) % 2 == 0]
-    count = np.count_nonzero(kinds == LINE_FEED)
+    count = int(np.count_nonzero(kinds == LINE_FEED))
     width, rest = divmod(len(ends), count)
     if rest or not width:
         return None

@@ -157,7 +157,7 @@ class InputFile:
             self.unread += (more := self.read(4 * HEAD_SIZE))
             self.is_whole = len(more) < 4 * HEAD_SIZE
         if self.is_whole:
-            return iter((self.unread,))
+            return iter((with_blanks(self.unread),))
         return self._texts(boundary, limit)
 
     def _texts(self, boundary: Boundary, limit: int) -> Iterator[bytes]:
@@ -166,7 +166,7 @@ class InputFile:
         for block in self.blocks(boundary, limit, too_long):
             if block:
                 self.line += count_lines(text)
-                yield (text := bytes(block))
+                yield (text := with_blanks(bytes(block)))
 
     def error(self, cause: str, text: bytes, place: int, record: str | None = None) -> InputError:
         """An error at a place in the current block."""
@@ -179,6 +179,11 @@ def count_lines(text: bytes) -> int:
 
 def with_line_feeds(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def with_blanks(text: bytes) -> bytes:
+    """Text that was copied from a web page has no-break spaces."""
+    return text.replace(b"\xc2\xa0", b" ") if b"\xc2" in text else text
 
 
 def before(marker: bytes) -> Boundary:

@@ -6,14 +6,14 @@ from string import ascii_lowercase, whitespace
 
 from ..errors import InputError
 from .entries import is_archive
-from .files import InputFile
+from .files import InputFile, with_blanks
 from .names import format_suffix, has_profile_suffix
 
 OPENINGS = {
     b"Last position-specific": "psiblast",
     b"PssmWithParameters": "checkpoint",
     b"Query profile of": "mmseqs",
-    b"Pos\tCns": "mmseqs",
+    **dict.fromkeys((b"Pos\tCns", b"Pos,Cns", b"Pos;Cns"), "mmseqs"),
     b"HHsearch": "hhm",
     b"HMMER3": "hmmer",
     b"# STOCKHOLM": "stockholm",
@@ -47,7 +47,7 @@ REFUSALS = {
 
 
 def recognise(file: InputFile, wants_sequences: bool = False) -> str:
-    start = file.head[:4096].lstrip()
+    start = with_blanks(file.head[:4096]).lstrip()
     plain = start[:40].lstrip(b'"').lower()
     for opening, format_name in OPENINGS.items():
         if plain.startswith(opening.lower()):

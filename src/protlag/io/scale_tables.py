@@ -65,7 +65,7 @@ def _read_table(path: str) -> Table:
         for index, (_, cells) in enumerate(rows):
             if _spells(axis, cells):
                 return _by_row(path, axis, rows[index], rows[index + 1 :])
-        for column in range(3):
+        for column in range(max((len(cells) for _, cells in rows), default=0)):
             if _spells(axis, [cell for _, cells in rows for cell in cells[column : column + 1]]):
                 return _by_column(path, axis, column, rows)
     raise InputError("no row or column here names the 20 residues, or the nucleotide words", path)
@@ -81,12 +81,13 @@ def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> T
     if keys[0] and rows and not _is_number(rows[0][1][0]):
         keys.insert(0, None)  # R leaves out the heading of the names
     first = next(column for column, key in enumerate(keys) if key)
+    names = slice(first) if first else slice(len(axis), None)
     table: Table = {}
     for line, cells in rows:
         if len(rows) > 1 and not any(cells[1:]) and line > rows[0][0]:
             continue  # a note below the table
         _check_length(path, line, cells, len(keys))
-        name = next(filter(None, cells[:first]), f"scale{len(table) + 1}")
+        name = next(filter(None, cells[names]), f"scale{len(table) + 1}")
         _add(path, line, table, name, {})
         for key, cell in zip(keys, cells + [""] * len(keys), strict=False):
             if key:
@@ -99,14 +100,18 @@ def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> T
 def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) -> Table:
     body = [row for row in rows if "".join(row[1][column : column + 1]).upper() in axis]
     above = [cells for line, cells in rows if line < body[0][0] and any(cells[1:])]
+    above = [cells for cells in above if set(cells) - MISSING]  # a row of dashes for units
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     names = above[-1] if above and not _is_number(above[-1][-1]) else []
     names = [""] * (len(names) == width - 1) + names  # R leaves out the heading of the residues
     table: Table = {}
-    for index in range(column + 1, max(len(names), width)):
+    for index in range(max(len(names), width)):
         cells = [(line, row[column], "".join(row[index : index + 1])) for line, row in body]
-        if any(_is_number(cell) for *_, cell in cells):  # other columns hold names or notes
-            name = "".join(names[index : index + 1]) or Path(path).stem * (width == column + 2)
+        values = [cell for *_, cell in cells]
+        if index < column and _numbers_rows(values):
+            continue
+        if any(map(_is_number, values)):  # other columns hold names or notes
+            name = "".join(names[index : index + 1]) or Path(path).stem * (width <= column + 2)
             name = name or f"scale{len(table) + 1}"
             _add(path, rows[0][0], table, name, {})
             for line, key, cell in cells:
@@ -116,6 +121,11 @@ def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) ->
     if not table:
         raise InputError("no column beside the residues holds numbers", path)
     return table
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    """Whether they are row numbers, from 0 or 1, in any order since the table may be sorted."""
+    return any(set(cells) == set(map(str, range(n, n + len(cells)))) for n in (0, 1))
 
 
 def _check_length(path: str, line: int, cells: list[str], expected: int) -> None:

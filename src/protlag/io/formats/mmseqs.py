@@ -24,7 +24,9 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     names = cache(partial(_read_lookup, file, options))
     keys = _indexed_keys(file.name) if b"\0" in file.head or not file.is_whole else iter(())
     for block in file.texts(_last_profile):
-        text, start = block.replace(b'"', b""), 0
+        text, start = block, 0
+        if any(mark in text for mark in b'",;'):  # saved from a spreadsheet
+            text = text.translate(bytes.maketrans(b",;", b"\t\t"), b'"')
         while not re.compile(rb"[\s\0]*\Z").match(text, start):
             item, start = _read_profile(file, text, start)
             key = next(keys, None)

@@ -33,9 +33,9 @@ class Staging:
     def open(self, suffix: str = "") -> BinaryIO:
         target: Path | int = self.path
         if self.path == STANDARD_OUTPUT:
-            if sys.stdout is not sys.__stdout__:  # as in a notebook, where it takes only text
-                return cast(BinaryIO, _TextOutput())
             sys.stdout.flush()
+            if id(sys.stdout) != id(sys.__stdout__):  # as in a notebook, where it takes only text
+                return cast(BinaryIO, _TextOutput())
             target = os.dup(sys.stdout.fileno())  # its own buffer may be off, and write in part
         elif not self.is_stream:
             name = f".{self.path.name[:50]}.{os.urandom(4).hex()}.partial"

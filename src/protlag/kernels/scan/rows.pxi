@@ -65,7 +65,7 @@ cdef inline uint32_t read_five(const uint8_t* at, int width, int8_t* out) noexce
 
 
 cdef inline bint read_columns(const uint8_t* at, int width, int8_t* out) noexcept nogil:
-    """Read 20 fields that are 3 or 4 wide. Compilers unroll these short loops, but not one of 20."""
+    """Read 20 fields that are 3 or 4 wide. Compilers unroll short loops, but not one of 20."""
     cdef uint32_t wrong = 0
     cdef int group
     for group in range(4):
