@@ -35,6 +35,6 @@ __all__ += derived.__all__ + descriptors.__all__ + io.__all__ + pipeline.__all__
 
 def __getattr__(name: str) -> ModuleType:
     """The modules that need an extra, or are slow to import, load on first use."""
-    if name not in ("compat", "dask", "plot", "sklearn"):
+    if name not in ("compat", "dask", "plot", "search", "sklearn"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f".{name}", __name__)

@@ -148,7 +148,7 @@ class DDE(SequenceDescriptor):
 
 @lru_cache(maxsize=1)
 def _expected_dipeptides() -> Floats:
-    shares = np.array(read_numbers("residue_classes")["codons"]) / 61
+    shares = np.array(read_numbers("codons")["codons"]) / 61
     return np.outer(shares, shares).ravel()
 
 

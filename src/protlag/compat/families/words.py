@@ -195,7 +195,7 @@ class Deviations(OrderedWords):
 
     @cached_property
     def _expected(self) -> Floats:
-        codons = dict(zip(ALPHABETICAL, read_numbers("residue_classes")["codons"], strict=True))
+        codons = dict(zip(ALPHABETICAL, read_numbers("codons")["codons"], strict=True))
         shares = np.array([codons[letter] for letter in self.order]) / 61
         return np.outer(shares, shares).ravel()
 
