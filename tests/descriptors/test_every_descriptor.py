@@ -1,6 +1,7 @@
 """What holds for all descriptors alike."""
 
 import copy
+import inspect
 import pickle
 
 import numpy as np
@@ -19,7 +20,18 @@ pytestmark = [
 LENGTHS = [300, 0, 1, 2, 3, 5, 19, 31, 64, 65, 700, 129, 51, 1100]
 
 
+def test_its_class_takes_its_parameters_and_no_others(descriptor):
+    cls, parameters = type(descriptor), descriptor.parameters
+    assert list(inspect.signature(cls).parameters) == list(parameters)
+    assert "data" in inspect.signature(descriptor).parameters
+    assert cls(*parameters.values()) == descriptor
+    with pytest.raises(TypeError, match="lamda"):
+        cls(**parameters, lamda=3)
+
+
 def test_it_is_a_frozen_value(descriptor):
+    with pytest.raises(AttributeError, match="frozen"):
+        descriptor.lag = 3
     for twin in (
         pickle.loads(pickle.dumps(descriptor)),
         copy.deepcopy(descriptor),

@@ -17,6 +17,7 @@ from .options import DEFAULT_OPTIONS, Options, RunOptions, check_option_names
 from .parameters import Check
 from .registry import register
 from .run import collect, run
+from .signatures import ClassSignature, signature_of
 
 
 @dataclass_transform(frozen_default=True)
@@ -28,6 +29,7 @@ class Descriptor:
     """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
+    __signature__ = ClassSignature()
 
     name: ClassVar[str]  # on the command line, and in front of each column's label
     takes: ClassVar[str]  # "sequences" or "profiles"
@@ -42,15 +44,28 @@ class Descriptor:
         }
         # Without a docstring, dataclass makes one up, slowly.
         cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
+        # Only for its fields: the methods that it would compile take a third of protlag's import.
+        dataclasses.dataclass(init=False, eq=False, repr=False)(cls)
         if "name" in vars(cls):
             register(cls)
 
-    def __post_init__(self) -> None:
+    def __init__(self, /, *arguments: Any, **keywords: Any) -> None:
+        signature = signature_of(type(self))
+        try:
+            given = signature.bind(*arguments, **keywords)
+        except TypeError as error:
+            raise TypeError(f"{type(self).__name__}{signature}: {error}") from None
+        given.apply_defaults()
+        vars(self).update(given.arguments)
         for name, check in self.checks.items():
             self._keep(name, check(name, getattr(self, name)))
         self.validate()
         check_width(self.width, self)
+
+    def __setattr__(self, name: str, value: Any = None) -> None:
+        raise dataclasses.FrozenInstanceError(f"a descriptor is frozen: use replace({name}=...)")
+
+    __delattr__ = __setattr__
 
     def _keep(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
