@@ -18,6 +18,10 @@ class Oddity(NamedTuple):
     text: str
 
 
+def counted(count: int, noun: str = "record") -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 class Notices:
     """A count and the first few ids for each oddity. As a context, it warns when it ends."""
 
@@ -41,7 +45,7 @@ class Notices:
 
     def messages(self) -> list[str]:
         return [
-            f"{count:,} record{'s' * (count != 1)} {oddity.text}: "
+            f"{counted(count)} {oddity.text}: "
             + ", ".join(self.examples[oddity] + ["..."] * (count > len(self.examples[oddity])))
             for oddity, count in self.counts.items()
         ]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from ..kernels import Bytes, Integers
+from ..notices import counted
 
 Record = TypeVar("Record")
 
@@ -55,7 +56,7 @@ class Batch(Generic[Record]):
         return len(self.names)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {len(self):,} records, {self.offsets[-1]:,} residues>"
+        return f"<{type(self).__name__}: {counted(len(self))}, {counted(len(self.letters), 'residue')}>"
 
     def __iter__(self) -> Iterator[Record]:
         return map(self._record, self.offsets[:-1].tolist(), self.offsets[1:].tolist())

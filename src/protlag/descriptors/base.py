@@ -17,7 +17,7 @@ from .options import DEFAULT_OPTIONS, Options, RunOptions, check_option_names
 from .parameters import Check
 from .registry import register
 from .run import collect, run
-from .signatures import ClassSignature, signature_of
+from .signatures import ClassSignature
 
 
 @dataclass_transform(frozen_default=True)
@@ -50,7 +50,7 @@ class Descriptor:
             register(cls)
 
     def __init__(self, /, *arguments: Any, **keywords: Any) -> None:
-        signature = signature_of(type(self))
+        signature: Any = type(self).__signature__
         try:
             given = signature.bind(*arguments, **keywords)
         except TypeError as error:

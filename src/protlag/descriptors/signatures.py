@@ -7,7 +7,7 @@ from typing import Any
 
 
 @cache
-def signature_of(cls: Any) -> Signature:
+def _signature_of(cls: Any) -> Signature:
     kind, none = Parameter.POSITIONAL_OR_KEYWORD, Parameter.empty
     return Signature(
         [
@@ -22,4 +22,4 @@ class ClassSignature:
 
     def __get__(self, instance: object, owner: type) -> Signature | None:
         is_descriptor_class = instance is None and hasattr(owner, "__dataclass_fields__")
-        return signature_of(owner) if is_descriptor_class else None
+        return _signature_of(owner) if is_descriptor_class else None

@@ -8,6 +8,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from ..errors import import_extra
+from ..notices import counted
 
 
 class Features(NDArrayOperatorsMixin):
@@ -53,7 +54,7 @@ class Features(NDArrayOperatorsMixin):
     def __repr__(self) -> str:
         rows, width = self.values.shape
         names = self.columns if width < 4 else [*self.columns[:2], "...", self.columns[-1]]
-        return f"<Features: {rows:,} records, {width:,} columns ({', '.join(names)})>"
+        return f"<Features: {counted(rows)}, {counted(width, 'column')} ({', '.join(names)})>"
 
     def __len__(self) -> int:
         return len(self.values)

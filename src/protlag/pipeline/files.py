@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 from ..errors import InputError, ParameterError
 from ..io.options import Inputs
 from ..io.output.rows import Layout, Rows
+from ..notices import counted
 from .plan import Descriptors, Plan, RecipeSource, Step
 from .stream import FileOptions, Stream
 
@@ -34,7 +35,7 @@ class Summary(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"{self.records:,} record{'s' * (self.records != 1)}, {self.residues:,} residues, "
+            f"{counted(self.records)}, {counted(self.residues, 'residue')}, "
             f"{self.masked:,} masked, {self.short:,} short, {self.rejected:,} rejected; "
             f"wrote {self.rows:,} x {self.width:,} values in {self.seconds:.2f} s"
         )
