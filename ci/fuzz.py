@@ -21,6 +21,7 @@ PIECES = [
     *(bytes([byte]) for byte in b">;#*-.+eE \t\r\n\0\xc2\xa0\xef0159AXaz@[`{"),
     *(b"\n>", b"\r\n", b"\xef\xbb\xbf", b"\xc2\xa0", b"-I", b"100", b"-128", b"1e999", b"9" * 25),
 ]
+NUMBER = rb"-?[\d.]+(?:[eE][-+]?\d+)?"
 NOT_LETTERS = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z*]", bytes([byte])))
 
 
@@ -64,11 +65,15 @@ def check_rows(text: bytes) -> None:
         letters, scores, _, _, end = found
         assert len(scores) in (20 * len(letters), 160 * len(letters))
         assert end <= len(text)
+        if letters:
+            fields = re.findall(NUMBER, re.sub(rb"^\s*\d+\s*.", b"", text[:end], count=1))
+            dtype = np.int8 if len(scores) == 20 * len(letters) else np.float64
+            assert np.frombuffer(scores, dtype)[:20].tolist() == list(map(float, fields[:20]))
 
 
 def check_numbers(text: bytes) -> None:
     values, end = _scan.scan_numbers(exact_copy(text))
-    fields = re.findall(rb"\*|-?[\d.]+(?:[eE][-+]?\d+)?", text[:end])
+    fields = re.findall(rb"\*|" + NUMBER, text[:end])
     assert values.tolist() == [float(field.replace(b"*", b"inf")) for field in fields]
     codes = np.frombuffer(text, np.uint8)[: len(text) // 7 * 7].reshape(-1, 7) % 32
     assert (_scan.weigh_columns(codes) >= 0).all()

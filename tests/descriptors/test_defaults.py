@@ -108,8 +108,8 @@ def test_containers_of_sequences():
     [
         (pd.DataFrame({"x": [A], "y": [B]}), "pass the one to encode"),
         (pd.Series([A, None], ["a", "b"]), "record 'b': expected a sequence"),
-        ({A, B}, "fixed order"),
-        (None, "fixed order"),
+        ({A, B}, "several in order"),
+        (None, "several in order"),
         ([[A]], "not list"),
         (np.zeros((3, 20)), "expected a sequence"),
     ],

@@ -85,6 +85,16 @@ def test_any_numbers_survive_any_layout(write, length, seed, layout, has_percent
     assert _scan.scan_rows(*arguments) == _scan.scan_rows(*arguments, portable=True)
 
 
+@pytest.mark.parametrize("joined", [b" -1002", b" -1100", b"  1127"])
+def test_a_long_number_is_not_cut_into_two_fields(write, joined):
+    text = psiblast_text("WW", np.ones((2, 20), int), np.ones((2, 20), int)).encode()
+    start = text.index(b"    1 W")
+    text = text[: start + 15] + joined + text[start + 21 :]
+    assert _scan.scan_rows(text, start, 1, True) == _scan.scan_rows(text, start, 1, True, True)
+    with pytest.raises(InputError, match="row 1"):
+        read_profiles(write("a", text))
+
+
 def test_positions_that_fill_their_column(write):
     scores = random_profile(10_050)
     assert_array_equal(read_profiles(write("a", psiblast_text("A" * 10_050, scores)))[0], scores)

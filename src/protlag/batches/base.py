@@ -56,7 +56,8 @@ class Batch(Generic[Record]):
         return len(self.names)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {counted(len(self))}, {counted(len(self.letters), 'residue')}>"
+        residues = counted(len(self.letters), "residue")
+        return f"<{type(self).__name__}: {counted(len(self))}, {residues}>"
 
     def __iter__(self) -> Iterator[Record]:
         return map(self._record, self.offsets[:-1].tolist(), self.offsets[1:].tolist())

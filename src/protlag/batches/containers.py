@@ -40,7 +40,7 @@ def open_container(data: Any, headings: Sequence[str]) -> tuple[tuple[Any, ...],
             ids = list(map(str, data[names[id_column]]))
         data = data[names[column]]
     if isinstance(data, Set) or not isinstance(data, Iterable):
-        raise InputError(f"expected a record, or records in a fixed order, not {type(data).__name__}")
+        raise InputError(f"expected one record, or several in order, not {type(data).__name__}")
     if ids is None and hasattr(data, "iloc"):
         ids = list(map(str, data.index))  # type: ignore[attr-defined]
     if isinstance(data, np.ndarray) and data.shape[1:] == (1,):

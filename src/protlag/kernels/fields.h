@@ -15,6 +15,8 @@ __attribute__((target("avx2"))) static int read_vectors(
     const __m256i as_is = _mm256_setr_epi32(IN_ORDER, IN_ORDER);
     const __m256i widened = _mm256_setr_epi32(THREE_TO_FOUR, IN_ORDER);
     const __m256i spread = width == 3 ? widened : as_is;
+    /* A digit at the start of a field would continue the field before. */
+    const __m256i may_be_digit = width == 3 ? HALVES(-65536, -256) : HALVES(-256, -256);
     __m256i values[5], good = _mm256_set1_epi8(-1), largest = _mm256_setzero_si256();
     for (int part = 0; part < 5; part++) {
         const uint8_t *low = text + 4 * width * part, *high = text + 20 * width + 1 + 16 * part;
@@ -28,7 +30,7 @@ __attribute__((target("avx2"))) static int read_vectors(
         /* A field is blanks, perhaps a minus sign if it is a score, and digits. */
         __m256i may_lead = _mm256_slli_epi32(is_blank, 8) & _mm256_set1_epi32(0x00FFFF00);
         is_minus &= may_lead & HALVES(-1, 0);
-        is_digit &= _mm256_set1_epi32(-256);
+        is_digit &= may_be_digit;
         good &= is_digit | is_minus | (is_blank & (may_lead | _mm256_set1_epi32(0xFF)));
         __m256i pairs = _mm256_maddubs_epi16(digits & is_digit, _mm256_set1_epi32(0x010A6400));
         __m256i size = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));

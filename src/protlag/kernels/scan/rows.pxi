@@ -53,7 +53,7 @@ cdef inline uint32_t read_field(const uint8_t* end, int width, int8_t* out) noex
         word = word & 0xFFFFFF00U | 32
     cdef uint32_t slot = slot_of(word), wrong = PRINTED[slot] ^ word
     out[0] = VALUES[slot]
-    return wrong
+    return wrong | (width == 3 and is_digit((end - 3)[0]))  # which would continue the field before
 
 
 cdef inline uint32_t read_five(const uint8_t* at, int width, int8_t* out) noexcept nogil:
