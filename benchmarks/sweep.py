@@ -25,6 +25,7 @@ from workloads import (
 )
 
 import protlag
+from protlag.pipeline.specs import parse_descriptor
 from protlag.sklearn import Encoder
 
 
@@ -50,13 +51,15 @@ def in_memory_cases(descriptor):
     yield "peptides", short, records_for(short, [8] * count), {}
     for lag in (1, 7, 30, 100) if hasattr(descriptor, "lag") else ():
         yield f"lag {lag}", descriptor.replace(lag=lag), proteome[:150], {}
+    for how in ("sigmoid", "minmax", "zscore") if hasattr(descriptor, "normalize") else ():
+        yield how, descriptor.replace(normalize=how), proteome, {}
     if descriptor.takes == "profiles":
         floats = proteome[:]
         floats.scores = proteome.scores / 1.1
         yield "float scores", descriptor, floats, {}
     else:
         yield "20% unknown", descriptor, records_for(descriptor, lengths, unknown=0.2), {}
-    if hasattr(descriptor, "properties") and not isinstance(descriptor, protlag.CTD):
+    if hasattr(descriptor, "properties") and "ctd" not in descriptor.name:
         size = len(descriptor.symbols.letters) ** getattr(descriptor, "word", 1)
         scales = np.random.default_rng(0).normal(size=(len(descriptor.properties), size))
         yield "float scales", descriptor.replace(properties=scales), proteome, {}
@@ -113,12 +116,12 @@ def show(title, cells):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="descriptors (default: all)")
+    parser.add_argument("names", nargs="*", help="descriptors, other tools' too (default: the core)")
     parser.add_argument("--most", type=int, default=15, help="cells to list in each ranking")
     parser.add_argument("--seconds", type=float, default=0.1, help="to time each cell")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", protlag.DataWarning)
-    chosen = [d for d in core_descriptors() if d.name in arguments.names or not arguments.names]
+    chosen = list(map(parse_descriptor, arguments.names)) or core_descriptors()
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1, "blas"):
         folder = Path(scratch)
         (folder / "pssm").mkdir()

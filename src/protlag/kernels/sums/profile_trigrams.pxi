@@ -47,8 +47,9 @@ cdef void sum_trigrams_in(const void* context, Py_ssize_t record, char* scratch)
             multiply_neighbours(<int16_t*>packed + 2 * COLUMNS * (i + 1), bigrams + 2 * BIGRAMS * i)
         add_outer_products(packed, COLUMNS, <char*>bigrams, BIGRAMS, steps, BIGRAMS, sums, BIGRAMS)
         start += 2 * steps
+    cdef double divisor = task.divisor
     for i in range(task.out.width):
-        sums[i] /= task.divisor
+        sums[i] /= divisor
 
 
 def trigram_sums(job, percentages, double[:, :] out, double divisor):

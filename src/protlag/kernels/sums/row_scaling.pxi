@@ -68,9 +68,12 @@ cdef void score_row(const void* context, Py_ssize_t record, char* _scratch) noex
     cdef const RowTask* task = <const RowTask*>context
     cdef double* row = row_of(&task.out, record)
     cdef double root = sqrt(task.totals[record])
+    # Copied, or the compiler must read them again after each store, and cannot use vectors.
+    cdef const double* expected = task.expected
+    cdef const double* inverse_deviations = task.inverse_deviations
     cdef Py_ssize_t column
     for column in range(task.out.width):
-        row[column] = (row[column] - task.expected[column]) * task.inverse_deviations[column] * root
+        row[column] = (row[column] - expected[column]) * inverse_deviations[column] * root
 
 
 def standard_scores(job, double[:, :] out, expected, const int64_t[::1] totals):
