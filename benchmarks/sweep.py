@@ -116,7 +116,9 @@ def show(title, cells):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="descriptors, other tools' too (default: the core)")
+    parser.add_argument(
+        "names", nargs="*", help="descriptors, other tools' too (default: the core)"
+    )
     parser.add_argument("--most", type=int, default=15, help="cells to list in each ranking")
     parser.add_argument("--seconds", type=float, default=0.1, help="to time each cell")
     arguments = parser.parse_args()

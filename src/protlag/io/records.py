@@ -1,14 +1,13 @@
-"""What the readers yield, and how profiles are packed into a batch."""
+"""What the readers yield."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import Profiles, Sequences, offsets_of
-from ..batches.profiles import NO_PERCENTAGES
+from ..batches import Sequences
 from ..errors import InputError
 from ..kernels import Floats, _pack
 from ..notices import Oddity
@@ -78,32 +77,3 @@ def split_at_errors(batch: Sequences, errors: dict[int, InputError]) -> Iterator
         start = index + 1
     if start < len(batch):
         yield batch[start:] if start else batch
-
-
-def pack_profiles(profiles: Sequence[Profile]) -> Profiles:
-    letters = _join([profile.letters for profile in profiles], np.uint8)
-    scores = _join([profile.scores for profile in profiles], np.int8)
-    if len(scores) != 20 * len(letters):
-        scores = np.concatenate([profile.matrix() for profile in profiles], dtype=np.float64)
-    percentages = None
-    if any(profile.percentages for profile in profiles):
-        lacking = np.int8(NO_PERCENTAGES).tobytes() * 20
-        parts = [profile.percentages or lacking * len(profile.letters) for profile in profiles]
-        percentages = _join(parts, np.int8).reshape(-1, 20)
-    paths = {profile.path for profile in profiles}
-    return Profiles(
-        letters,
-        offsets_of([len(profile.letters) for profile in profiles]),
-        [profile.id for profile in profiles],
-        scores.reshape(-1, 20),
-        percentages,
-        fields={
-            "source": np.array([profile.source for profile in profiles], object),
-            "has_sequence": np.array([profile.has_sequence for profile in profiles], bool),
-        },
-        path=paths.pop() if len(paths) == 1 else None,
-    )
-
-
-def _join(parts: list[bytes], dtype: type) -> NDArray[Any]:
-    return np.frombuffer(bytearray().join(parts), dtype)

@@ -14,10 +14,12 @@ from ..notices import Notices
 from .checks import REJECTED, Origins, SeenIds, report_dropped
 from .entries import Listing
 from .options import Inputs, ReadOptions, check_options
+from .packing import Packer
 from .reader import Reader
-from .records import Item, Profile, pack_profiles
+from .records import Item, Profile
 
-BATCH_ROWS = 1 << 16  # of profiles
+BATCH_ROWS = 1 << 17  # of profiles
+ROWS_IN_A_FILE = 1 << 10  # a guess, which sizes the first batch
 BATCH_LETTERS = 1 << 20  # small files and the pieces between rejects are joined up to this
 BATCH_RECORDS = 1 << 12
 
@@ -76,7 +78,7 @@ class Source:
         """All the records as one batch."""
         batches: Any = self.batches()
         if self.kind == "profiles":
-            return Profiles.concatenate(list(batches) or [pack_profiles([])])
+            return Profiles.concatenate(list(batches) or [Packer(0).batch()])
         # Copied as they come, so that each batch reuses the memory of the one before.
         letters, size, shells = np.empty(0, np.uint8), 0, []
         for batch in batches:
@@ -130,8 +132,8 @@ class Source:
             yield _join(held)
 
     def _packed(self, items: Iterator[Item]) -> Iterator[Profiles]:
-        held: list[Profile] = []
-        rows, origins = 0, Origins()
+        room = min(ROWS_IN_A_FILE * len(self._listings[0].entries), BATCH_ROWS)
+        packer, origins = Packer(room), Origins()
         for item in items:
             if not isinstance(item, Profile):
                 self._reject(item)  # type: ignore[arg-type]
@@ -139,13 +141,14 @@ class Source:
                 self._reject(item.doubt)
             else:
                 origins.report(item, self.notices)
-                held.append(item)
-                rows += len(item.letters)
-                if rows >= BATCH_ROWS or len(held) >= BATCH_RECORDS:
-                    yield pack_profiles(held)
-                    held, rows = [], 0
-        if held:
-            yield pack_profiles(held)
+                rows = len(item.letters)
+                if packer.rows + rows > packer.room or len(packer.profiles) == BATCH_RECORDS:
+                    if packer.profiles:
+                        yield packer.batch()
+                    packer = Packer(max(min(4 * packer.room, BATCH_ROWS), rows))
+                packer.add(item)
+        if packer.profiles:
+            yield packer.batch()
 
     def _matched(self, part: tuple[int, int]) -> Iterator[Profiles]:
         from .matching import Matcher

@@ -1,52 +1,53 @@
 /* PSI-BLAST's 20 scores and 20 percentages with AVX2. Scores take the low half of each vector and
-   percentages the high half, with one right-aligned field in each 32-bit lane. */
+   percentages the high half. Fields are transposed, so that a vector holds one place of 16. */
 #include <stdint.h>
-#include <string.h>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
 #define CAN_READ_VECTORS __builtin_cpu_supports("avx2")
-#define IN_ORDER 0x03020100, 0x07060504, 0x0B0A0908, 0x0F0E0D0C
-#define THREE_TO_FOUR 0x02010080, 0x05040380, 0x08070680, 0x0B0A0980
-#define HALVES(low, high) _mm256_setr_epi32(low, low, low, low, high, high, high, high)
+#define AVX2 __attribute__((target("avx2"))) static inline
+/* Four fields, place by place. A field of three gets a first place of 0. */
+#define BY_PLACE_4 0x0C080400, 0x0D090501, 0x0E0A0602, 0x0F0B0703
+#define BY_PLACE_3 -1, 0x09060300, 0x0A070401, 0x0B080502
+#define TIMES_TEN 0x1E140A00, 0x463C3228, 0x5A50, 0
+#define HALVES(low, high) _mm256_setr_m128i(_mm_set1_epi8(low), _mm_set1_epi8(high))
+#define EQUAL _mm256_cmpeq_epi8
+#define AT_MOST(bytes, most) EQUAL(_mm256_min_epu8(bytes, HALVES(most, most)), bytes)
 
-__attribute__((target("avx2"))) static int read_vectors(
-    const uint8_t *text, int width, int8_t *scores, int8_t *percentages) {
-    const __m256i as_is = _mm256_setr_epi32(IN_ORDER, IN_ORDER);
-    const __m256i widened = _mm256_setr_epi32(THREE_TO_FOUR, IN_ORDER);
-    const __m256i spread = width == 3 ? widened : as_is;
-    /* A digit at the start of a field would continue the field before. */
-    const __m256i may_be_digit = width == 3 ? HALVES(-65536, -256) : HALVES(-256, -256);
-    __m256i values[5], good = _mm256_set1_epi8(-1), largest = _mm256_setzero_si256();
+/* A score is from -99 to 99 and a percentage from 0 to 100, each with blanks in front. */
+AVX2 __m256i read_sixteen(const __m256i *fours, __m256i margin, __m256i *good) {
+    __m256i a = _mm256_unpacklo_epi32(fours[0], fours[1]);
+    __m256i b = _mm256_unpacklo_epi32(fours[2], fours[3]);
+    __m256i c = _mm256_unpackhi_epi32(fours[0], fours[1]);
+    __m256i d = _mm256_unpackhi_epi32(fours[2], fours[3]);
+    __m256i first = _mm256_unpacklo_epi64(a, b), second = _mm256_unpackhi_epi64(a, b);
+    __m256i third = _mm256_unpacklo_epi64(c, d), last = _mm256_unpackhi_epi64(c, d);
+    __m256i tens = third ^ HALVES('0', '0'), units = last ^ HALVES('0', '0');
+    __m256i has_tens = AT_MOST(tens, 9), is_long = EQUAL(second, HALVES('-', '1'));
+    __m256i minus = EQUAL(third, HALVES('-', ' ')), blank = HALVES(' ', ' ');
+    __m256i is_short = EQUAL(second, blank) & (has_tens | minus | EQUAL(third, blank));
+    tens = _mm256_shuffle_epi8(_mm256_setr_epi32(TIMES_TEN, TIMES_TEN), tens) & has_tens;
+    __m256i size = _mm256_add_epi8(_mm256_add_epi8(units, tens), is_long & HALVES(0, 100));
+    *good &= EQUAL(first, margin) & (is_short | (is_long & has_tens));
+    *good &= AT_MOST(units, 9) & AT_MOST(size, 100);
+    __m256i negative = (minus | is_long) & HALVES(-1, 0);
+    return _mm256_sub_epi8(size ^ negative, negative);
+}
+
+AVX2 int read_vectors(const uint8_t *text, int width, int8_t *scores, int8_t *percentages) {
+    __m256i order = _mm256_setr_epi32(BY_PLACE_4, BY_PLACE_4), margin = HALVES(' ', ' ');
+    if (width == 3) order = _mm256_setr_epi32(BY_PLACE_3, BY_PLACE_4), margin = HALVES(0, ' ');
+    __m256i fours[5], good = HALVES(-1, -1);
     for (int part = 0; part < 5; part++) {
         const uint8_t *low = text + 4 * width * part, *high = text + 20 * width + 1 + 16 * part;
         __m256i bytes = _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
-        /* After this a blank is 0, as is the byte that widens a field of 3. */
-        bytes = _mm256_shuffle_epi8(bytes ^ _mm256_set1_epi8(' '), spread);
-        __m256i digits = bytes ^ _mm256_set1_epi8('0' ^ ' ');
-        __m256i is_digit = _mm256_cmpeq_epi8(_mm256_min_epu8(digits, _mm256_set1_epi8(9)), digits);
-        __m256i is_blank = _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256());
-        __m256i is_minus = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('-' ^ ' '));
-        /* A field is blanks, perhaps a minus sign if it is a score, and digits. */
-        __m256i may_lead = _mm256_slli_epi32(is_blank, 8) & _mm256_set1_epi32(0x00FFFF00);
-        is_minus &= may_lead & HALVES(-1, 0);
-        is_digit &= may_be_digit;
-        good &= is_digit | is_minus | (is_blank & (may_lead | _mm256_set1_epi32(0xFF)));
-        __m256i pairs = _mm256_maddubs_epi16(digits & is_digit, _mm256_set1_epi32(0x010A6400));
-        __m256i size = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
-        __m256i negative = _mm256_cmpgt_epi32(is_minus, _mm256_setzero_si256());
-        largest = _mm256_max_epi32(largest, size);
-        values[part] = _mm256_sub_epi32(size ^ negative, negative);
+        fours[part] = _mm256_shuffle_epi8(bytes, order);
     }
-    __m256i first = _mm256_packs_epi16(
-        _mm256_packs_epi32(values[0], values[1]), _mm256_packs_epi32(values[2], values[3]));
-    __m256i last = _mm256_packs_epi32(values[4], values[4]);
-    last = _mm256_packs_epi16(last, last);
-    int32_t ends[2] = {_mm256_extract_epi32(last, 0), _mm256_extract_epi32(last, 4)};
-    _mm256_storeu2_m128i((__m128i *)percentages, (__m128i *)scores, first);
-    memcpy(scores + 16, ends, 4);
-    memcpy(percentages + 16, ends + 1, 4);
-    return _mm256_movemask_epi8(good & _mm256_cmpgt_epi32(_mm256_set1_epi32(101), largest)) == -1;
+    for (int part = 0; part < 2; part++) { /* fields 0 to 15, then 4 to 19 */
+        __m128i *low = (__m128i *)(scores + 4 * part), *high = (__m128i *)(percentages + 4 * part);
+        _mm256_storeu2_m128i(high, low, read_sixteen(fours + part, margin, &good));
+    }
+    return _mm256_movemask_epi8(good) == -1;
 }
 #else
 #define CAN_READ_VECTORS 0

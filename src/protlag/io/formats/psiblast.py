@@ -48,10 +48,12 @@ def read_plain(path: str) -> Profile | None:
     try:
         descriptor = os.open(path, os.O_RDONLY)
         try:
-            text = os.read(descriptor, PLAIN_SIZE)
+            # By its size: a larger buffer would be fresh memory for each file.
+            size = os.lseek(descriptor, 0, os.SEEK_END)
+            text = os.pread(descriptor, size, 0) if size < PLAIN_SIZE else b""
         finally:
             os.close(descriptor)
-        if len(text) < PLAIN_SIZE and text.startswith(PLAIN_OPENING):
+        if len(text) == size and text.startswith(PLAIN_OPENING):
             profile, end = _parse(text, 0)
             if profile.scale and text.find(TITLE, end) < 0:
                 return profile
