@@ -76,9 +76,9 @@ def table(results):
     for result in results:
         whole = result.sampled == result.count
         sample = "all" if whole else f"a subsample: {result.sampled:,} of"
-        theirs = np.format_float_positional(result.theirs, 3, fractional=False, trim="-")
+        theirs, ours = (f"{float(f'{rate:.3g}'):,g}" for rate in (result.theirs, result.ours))
         lines.append(
-            f"| {result.task} | {result.rival} | {theirs} | {result.ours:.3g} | {ratio(result)} "
+            f"| {result.task} | {result.rival} | {theirs} | {ours} | {ratio(result)} "
             f"| {sample} {result.count:,} |"
         )
     return "\n".join([*lines, "", "Rates are million residues a second, on one thread.", ""])

@@ -22,7 +22,7 @@ class Contest(NamedTuple):
     tolerance: float = 1e-12
 
 
-def on(function, **keywords):
+def on(function, /, **keywords):
     return lambda records: partial(function, records, **keywords)
 
 
