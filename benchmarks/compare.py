@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
+import matplotlib
 import numpy as np
 from contests import contests, our_call
 from matplotlib.figure import Figure
@@ -125,6 +126,7 @@ def main():
                 results.append(hold(contest, *records[contest.takes], arguments.seconds))
     arguments.output.mkdir(parents=True, exist_ok=True)
     (arguments.output / "comparison.md").write_text(table(results))
+    matplotlib.rcdefaults()  # a rival changes the style as it is imported
     chart(results).savefig(arguments.output / "comparison.png", dpi=110)
     print(f"\n{table(results)}\nWritten to {arguments.output}/comparison.md and comparison.png")
 
