@@ -12,7 +12,8 @@ from setuptools.errors import CCompilerError
 
 KERNELS = Path("src/protlag/kernels")
 # Contraction is off so that a multiply and an add fuse only where the source asks for it.
-FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"]
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-strict-aliasing"]
+FLAGS += ["-fno-math-errno", "-fno-trapping-math"]  # these change no value, and allow vectors
 EXTRA_FLAGS = os.environ.get("PROTLAG_FLAGS", "").split()  # come last, so they can override
 AVX2 = ["-mavx2", "-mfma", "-mpopcnt"]
 AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vnni"))]

@@ -25,6 +25,12 @@ typedef __m256i raw;
 /* Tiles are loops over their arguments, which stay in registers only if those are constants. */
 #undef CYTHON_INLINE
 #define CYTHON_INLINE inline __attribute__((always_inline))
+/* GCC would load a vector again for each use, or keep one copy of it for each lane type. */
+#if defined(X86)
+#define keep_in_register(vector) __asm__("" : "+v"(vector))
+#else
+#define keep_in_register(vector)
+#endif
 #define EACH(i, count) for (int i = 0; i < (count); i++)
 
 /* Quads and Pairs hold four bytes or two shorts in each 32-bit lane, or sums of their products. */
@@ -74,7 +80,7 @@ PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
 #define QUAD_CAPACITY INT16_MAX
 PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
     total = (Quads)_mm256_add_epi16((raw)total, _mm256_maddubs_epi16((raw)b, (raw)a));
-    __asm__("" : "+x"(total)); /* or GCC keeps one copy of each sum for each lane type */
+    keep_in_register(total);
     return total;
 }
 #define widen_quads(total) ((Quads)_mm256_madd_epi16((raw)total, _mm256_set1_epi16(1)))
@@ -152,20 +158,38 @@ PRIMITIVE void look_up_bytes(const uint8_t *table, const uint8_t *codes, uint8_t
 #endif
 }
 
-PRIMITIVE void look_up_shorts(const int16_t *table, const uint8_t *codes, int16_t *out) {
+/* A table of shorts, in the form that the lookup keeps in registers */
+typedef struct {
+    VECTOR(int16_t) parts[64 / VECTOR_BYTES];
+} ShortTable;
+
+PRIMITIVE ShortTable short_table(const int16_t *entries) {
+    ShortTable table;
+    memcpy(&table, entries, sizeof table);
+#if VECTOR_BYTES == 32 /* the low bytes of 16 entries, then their high bytes */
+    __m128i split = _mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
+    EACH(i, 2) {
+        raw bytes = _mm256_shuffle_epi8((raw)table.parts[i], _mm256_set_m128i(split, split));
+        table.parts[i] = (VECTOR(int16_t))_mm256_permute4x64_epi64(bytes, 0xD8);
+    }
+#endif
+    return table;
+}
+
+PRIMITIVE void look_up_shorts(const ShortTable *table, const uint8_t *codes, int16_t *out) {
 #if VECTOR_BYTES == 64
     raw index = _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)codes));
-    _mm512_storeu_si512(out, _mm512_permutexvar_epi16(index, _mm512_loadu_si512(table)));
+    _mm512_storeu_si512(out, _mm512_permutexvar_epi16(index, (raw)table->parts[0]));
 #elif VECTOR_BYTES == 32
-    raw index = _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)codes));
-    index = _mm256_add_epi16(_mm256_mullo_epi16(index, _mm256_set1_epi16(0x202)),
-                             _mm256_set1_epi16(0x100));
-    raw found = _mm256_blendv_epi8(shuffle16(table, index), shuffle16(table + 8, index),
+    raw index = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)codes));
+    raw bytes = _mm256_blendv_epi8(_mm256_shuffle_epi8((raw)table->parts[0], index),
+                                   _mm256_shuffle_epi8((raw)table->parts[1], index),
                                    _mm256_slli_epi16(index, 3));
-    found = _mm256_blendv_epi8(found, shuffle16(table + 16, index), _mm256_slli_epi16(index, 2));
-    _mm256_storeu_si256((void *)out, found);
+    __m128i low = _mm256_castsi256_si128(bytes), high = _mm256_extracti128_si256(bytes, 1);
+    _mm_storeu_si128((void *)out, _mm_unpacklo_epi8(low, high));
+    _mm_storeu_si128((void *)(out + 8), _mm_unpackhi_epi8(low, high));
 #else
-    EACH(i, VECTOR_BYTES / 2) out[i] = table[codes[i]];
+    EACH(i, VECTOR_BYTES / 2) out[i] = ((const int16_t *)table)[codes[i]];
 #endif
 }
 
@@ -195,11 +219,11 @@ PRIMITIVE Tallies tally_matches(Tallies tallies, const uint8_t *codes, uint8_t c
 #if VECTOR_BYTES == 64
     __mmask64 equal = _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(codes), _mm512_set1_epi8(code));
     tallies = (Tallies)_mm512_mask_add_epi8((raw)tallies, equal, (raw)tallies, _mm512_set1_epi8(1));
-    __asm__("" : "+v"(tallies)); /* as in multiply_add_quads */
-    return tallies;
 #else
-    return tallies - matches(codes, code);
+    tallies -= matches(codes, code);
 #endif
+    keep_in_register(tallies);
+    return tallies;
 }
 
 /* The totals of four vectors of tallies, in 16 bits each. */

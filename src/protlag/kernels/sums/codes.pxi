@@ -87,8 +87,7 @@ cdef inline Py_ssize_t count_by_vectors(
     const uint8_t* codes, Py_ssize_t length, int fours, int32_t* counts
 ) noexcept nogil:
     """Count 4 * `fours` codes, each in a vector of bytes."""
-    cdef Tallies tallies[5][4]
-    cdef Tallies tally
+    cdef Tallies tallies[4]
     cdef Py_ssize_t start, i, total = 0
     cdef uint64_t fields
     cdef int four, one
@@ -96,14 +95,11 @@ cdef inline Py_ssize_t count_by_vectors(
     for start from 0 <= start < length by 255 * VECTOR_BYTES:
         for four in range(fours):
             for one in range(4):
-                tallies[four][one] = no_tallies()
-        for i from start <= i < min(start + 255 * VECTOR_BYTES, length) by VECTOR_BYTES:
-            for four in range(fours):
+                tallies[one] = no_tallies()
+            for i from start <= i < min(start + 255 * VECTOR_BYTES, length) by VECTOR_BYTES:
                 for one in range(4):
-                    tally = tallies[four][one]
-                    tallies[four][one] = tally_matches(tally, codes + i, 4 * four + one)
-        for four in range(fours):
-            fields = total_four(tallies[four])
+                    tallies[one] = tally_matches(tallies[one], codes + i, 4 * four + one)
+            fields = total_four(tallies)
             total += fields * 0x0001000100010001ULL >> 48
             for one in range(4):
                 counts[4 * four + one] += fields >> 16 * one & 0xFFFF

@@ -43,6 +43,7 @@ cdef inline void spell_track(
     cdef Py_ssize_t i, length = record.length
     cdef int16_t code, mask = task.coder.mask
     cdef Level table[MAX_CODES]
+    cdef ShortTable shorts
     for code in range(32):
         table[code] = (levels[code] - pivot) * (code < mask)
     for code in range(32, mask + 1):
@@ -54,8 +55,9 @@ cdef inline void spell_track(
         for i from 0 <= i < length by DOUBLE_LANES:
             store_doubles(track + i, look_up_doubles(table, codes + i))
     elif Level is int16_t:
+        shorts = short_table(table)
         for i from 0 <= i < length by SHORT_LANES:
-            look_up_shorts(table, codes + i, track + i)
+            look_up_shorts(&shorts, codes + i, track + i)
     else:
         for i from 0 <= i < length by VECTOR_BYTES:
             look_up_bytes(<uint8_t*>table, codes + i, <uint8_t*>track + i)
@@ -93,6 +95,7 @@ cdef inline void add_tile(
             load(&later, y + i + forward * BACK_SHIFTS * level_bytes)
             if Vector is Quads:
                 later = add_128_to_bytes(later)
+            keep_in_register(later)
             for back in range(BACK_SHIFTS):
                 lag = forward * BACK_SHIFTS + back
                 totals[lag] = multiply_add(totals[lag], earlier[back], later)

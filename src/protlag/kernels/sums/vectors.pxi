@@ -14,6 +14,8 @@ cdef extern from "vectors.h" nogil:
         pass
     ctypedef struct Tallies:
         pass
+    ctypedef struct ShortTable:
+        pass
     Doubles repeat_double(double value)
     Pairs repeat_int(int32_t value)
     Quads repeat_quad "repeat_int"(int32_t value)
@@ -30,11 +32,13 @@ cdef extern from "vectors.h" nogil:
     Doubles fold_doubles(Doubles a, Doubles b, int level)
     Doubles half_to_doubles(Pairs values, int half)
     void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)
-    void look_up_shorts(const int16_t* table, const uint8_t* codes, int16_t* out)
+    ShortTable short_table(const int16_t* entries)
+    void look_up_shorts(const ShortTable* table, const uint8_t* codes, int16_t* out)
     Doubles look_up_doubles(const double* table, const uint8_t* codes)
     Tallies no_tallies()
     Tallies tally_matches(Tallies tallies, const uint8_t* codes, uint8_t code)
     uint64_t total_four(const Tallies* tallies)
+    void keep_in_register(...)
     void prefetch(const void* address)
     uint64_t equal_bits(const uint8_t* codes, uint8_t code)
     int count_bits(uint64_t bits)
