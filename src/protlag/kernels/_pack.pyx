@@ -75,7 +75,7 @@ def narrow_scores(list matrices not None, int8_t[:, ::1] out not None):
     for matrix in matrices:
         if matrix.dtype.char not in "bhilqfd" or not matrix.dtype.isnative:
             matrix = matrix.astype(np.float64)
-        matrix = np.require(matrix, requirements="CA") if not matrix.flags.carray else matrix
+        matrix = np.array(matrix, order="C") if not matrix.flags.carray else matrix
         count, size = matrix.size, matrix.itemsize
         if done + count > out.shape[0] * out.shape[1]:
             raise ValueError("out is too small")

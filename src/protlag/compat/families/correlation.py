@@ -180,7 +180,7 @@ class NeighbourMoreauBroto(MoreauBroto):
         sums[:, 0] *= pairs
         places = batch.offsets[1:, None] - self._lags
         ends = batch.letters.take(places, mode="clip") & 31
-        dropped = ends[:, 1:] * np.intp(32) + ends[:, :-1]
+        dropped = ends[:, 1:].astype(np.intp) * 32 + ends[:, :-1]
         np.negative(self._products.take(dropped, axis=0), out=sums[:, 1:])
         np.add.accumulate(sums, 1, out=sums)
         remaining = places - batch.offsets[:-1, None]

@@ -39,7 +39,7 @@ def word_counts(
     layout = Layout(job, letters, coding, max(places))
     words = join_codes([layout.shifted(layout.codes, place) for place in places], layout.mask)
     if columns is not None:
-        words = np.append(columns, out.shape[1]).take(words)
+        words = np.append(columns, [out.shape[1]]).take(words)
     counts = layout.tally(words, out.shape[1])
     total = counts.sum(axis=1)
     np.divide(counts, total[:, None] if relative else 1, out=out)
