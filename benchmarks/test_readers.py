@@ -20,6 +20,18 @@ sides = pytest.mark.parametrize("side", ["protlag", "rival"])
 
 
 @sides
+def test_fasta_of_peptides(benchmark, tmp_path, side):
+    benchmark.group = "read FASTA of peptides"
+    path = tmp_path / "peptides.fasta"
+    path.write_text("".join(f">p{i}\n{s}\n" for i, s in enumerate(random_proteins([8] * 200_000))))
+    if side == "protlag":
+        benchmark(read_sequences, path)
+    else:
+        pyfastx = pytest.importorskip("pyfastx")
+        benchmark(lambda: list(pyfastx.Fastx(str(path))))
+
+
+@sides
 @pytest.mark.parametrize("compressed", [False, True])
 def test_fasta(benchmark, fasta_path, tmp_path, side, compressed):
     benchmark.group = "read FASTA" + ", gzip" * compressed
@@ -34,8 +46,10 @@ def test_fasta(benchmark, fasta_path, tmp_path, side, compressed):
 
 
 @sides
-def test_table(benchmark, proteins, tmp_path, side):
-    benchmark.group = "read CSV"
+@pytest.mark.parametrize("records", ["proteins", "peptides"])
+def test_table(benchmark, proteins, tmp_path, side, records):
+    benchmark.group = f"read CSV of {records}"
+    proteins = proteins if records == "proteins" else random_proteins([8] * 200_000)
     path = tmp_path / "proteins.csv"
     path.write_text("id,sequence\n" + "".join(f"p{i},{s}\n" for i, s in enumerate(proteins)))
     if side == "protlag":

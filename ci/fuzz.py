@@ -84,6 +84,9 @@ def check_letters(text: bytes) -> None:
     letters, _, _ = _pack.pack_letters((text,))
     clean = re.match(rb"(?:[A-Za-z0-9*.\s-]|\xc2\xa0)*", text)[0]
     assert letters.tobytes() == clean.translate(None, NOT_LETTERS).upper().removesuffix(b"*")
+    spans = np.array([[0, len(text)], [len(text) // 2, len(text)]])
+    assert _pack.pack_spans(text, spans[:1])[0].tobytes() == letters.tobytes()
+    assert _pack.decode_spans(text, spans)[0] == text.decode(errors="backslashreplace")
     _pack.pack_letters((text.decode("latin-1"), b"", text[len(text) // 2 :]))
 
 

@@ -39,8 +39,7 @@ class SeenIds:
                 kept = self.slots.compress(self.slots != 0)
                 self.slots = np.zeros(4 * len(self.slots), np.int64)
                 _scan.find_repeats(kept, self.slots, True)
-        hashes = np.fromiter(map(hash, ids), np.int64, len(ids))
-        found = np.flatnonzero(_scan.find_repeats(hashes, self.slots, add))
+        found = np.flatnonzero(_scan.find_repeats(_scan.hash_each(ids), self.slots, add))
         notices.add(DUPLICATE, (ids[index] for index in found), len(found))
 
 

@@ -5,13 +5,15 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from ..batches import offsets_of
 from ..errors import InputError
+from ..kernels import Integers, _pack
 from ..limits import MAX_RECORD_LENGTH
 from .files import BLOCK_SIZE, InputFile, decode
 from .options import Location
@@ -26,18 +28,33 @@ QUOTE, LINE_FEED, CARRIAGE_RETURN = b'"\n\r'
 class Rows(NamedTuple):
     """Rows that follow one another and have the same number of cells."""
 
-    lines: Sequence[int]  # where each starts
-    cells: list[str]  # row after row
-    width: int
+    lines: Integers  # where each starts
+    text: bytes
+    spans: Integers  # (rows, cells, 2): where each cell starts and ends in the text
+
+    @classmethod
+    def of(cls, lines: list[int], cells: list[str]) -> "Rows":
+        encoded = list(map(str.encode, cells))
+        offsets = offsets_of(list(map(len, encoded)))
+        spans = np.stack([offsets[:-1], offsets[1:]], 1).reshape(len(lines), -1, 2)
+        return cls(np.array(lines), b"".join(encoded), spans)
+
+    @property
+    def width(self) -> int:
+        return self.spans.shape[1]
 
     def row(self, index: int) -> list[str]:
-        return self.cells[index * self.width : (index + 1) * self.width]
+        return list(map(str.strip, _pack.decode_spans(self.text, self.spans[index])))
+
+    def spans_of(self, column: int) -> Integers:
+        """A column that the rows lack is empty."""
+        return self.spans[:, column] if column < self.width else np.zeros_like(self.spans[:, 0])
 
     def column(self, index: int) -> list[str]:
-        return self.cells[index :: self.width] if index < self.width else [""] * len(self.lines)
+        return list(map(str.strip, _pack.decode_spans(self.text, self.spans_of(index))))
 
-    def after(self, index: int) -> "Rows":
-        return Rows(self.lines[index + 1 :], self.cells[(index + 1) * self.width :], self.width)
+    def select(self, rows: slice | Integers) -> "Rows":
+        return Rows(self.lines[rows], self.text, self.spans[rows])
 
 
 def read_delimited(path: Location) -> Iterator[tuple[int, list[str]]]:
@@ -46,8 +63,9 @@ def read_delimited(path: Location) -> Iterator[tuple[int, list[str]]]:
         if not file.head.strip() or b"\0" in file.head:
             recognise(file)  # which names the cause
         for rows in read_rows(file, may_name_rows=True):
-            for index, line in enumerate(rows.lines):
-                if any(cells := list(map(str.strip, rows.row(index)))):
+            columns = map(rows.column, range(rows.width))
+            for line, *cells in zip(rows.lines.tolist(), *columns, strict=True):
+                if any(cells):
                     yield line, cells
 
 
@@ -92,12 +110,8 @@ def _split_regular(text: bytes, delimiter: int, line: int) -> Rows | None:
     is_quoted = (data[starts] == QUOTE) & (data[ends - 1] == QUOTE) & (ends - starts > 1)
     if 2 * is_quoted.sum() != len(quotes) or has_return.sum() != (kinds == CARRIAGE_RETURN).sum():
         return None
-    bounds = zip((starts + is_quoted).tolist(), (ends - is_quoted).tolist(), strict=True)
-    if len(whole := decode(text)) == len(text):
-        cells = [whole[start:end] for start, end in bounds]
-    else:
-        cells = [decode(text[start:end]) for start, end in bounds]
-    return Rows(range(line, line + count), cells, width)
+    spans = np.stack([starts + is_quoted, ends - is_quoted], 1).reshape(count, width, 2)
+    return Rows(np.arange(line, line + count), text, spans)
 
 
 def _split_any(texts: Iterable[bytes], delimiter: str, file: InputFile) -> Iterator[Rows]:
@@ -111,7 +125,7 @@ def _split_any(texts: Iterable[bytes], delimiter: str, file: InputFile) -> Itera
         for row in reader:
             if row:
                 if starts and (len(row) != width or size > BLOCK_SIZE):
-                    yield Rows(starts, cells, width)
+                    yield Rows.of(starts, cells)
                     starts, cells, size = [], [], 0
                 starts.append(file.line)
                 cells += row
@@ -119,11 +133,11 @@ def _split_any(texts: Iterable[bytes], delimiter: str, file: InputFile) -> Itera
             file.line = first + reader.line_num
     except csv.Error as error:
         if starts:
-            yield Rows(starts, cells, width)
+            yield Rows.of(starts, cells)
         cause = f"the quotes in this row do not pair up ({error})"
         raise InputError(cause, file.name, file.line) from None
     if starts:
-        yield Rows(starts, cells, width)
+        yield Rows.of(starts, cells)
 
 
 def _find_delimiter(text: str, may_name_rows: bool) -> str:

@@ -1,7 +1,7 @@
 """Pack sequences and profiles that are already in memory into flat buffers."""
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
 
 import numpy as np
@@ -26,27 +26,62 @@ cdef inline const uint8_t* bytes_of(text, Py_ssize_t* size) except NULL:
     return <const uint8_t*>PyUnicode_AsUTF8AndSize(text, size)
 
 
+cdef inline Py_ssize_t pack_one(
+    const uint8_t* text, Py_ssize_t size, uint8_t* out, Py_ssize_t record, list oddities
+) except -1:
+    cdef Cleaned cleaned = copy_letters(text, size, out)
+    if cleaned.dropped or cleaned.read < size:
+        oddities.append((record, cleaned.dropped, cleaned.read if cleaned.read < size else None))
+    return without_final_stop(out, cleaned.written)
+
+
 def pack_letters(tuple texts not None):
     cdef Py_ssize_t record, size, end = 0, count = len(texts)
     cdef const uint8_t* text
-    cdef Cleaned cleaned
     for record in range(count):
         bytes_of(texts[record], &size)
         end += size
-    letters, offsets = np.empty(end, np.uint8), np.zeros(count + 1, np.int64)
+    letters, offsets, oddities = np.empty(end, np.uint8), np.zeros(count + 1, np.int64), []
     cdef uint8_t[::1] out = letters
     cdef int64_t[::1] ends = offsets
-    oddities = []
     end = 0
     for record in range(count):
         text = bytes_of(texts[record], &size)
-        cleaned = copy_letters(text, size, &out[end])
-        if cleaned.dropped or cleaned.read < size:
-            stray = cleaned.read if cleaned.read < size else None
-            oddities.append((record, cleaned.dropped, stray))
-        end += without_final_stop(&out[end], cleaned.written)
+        end += pack_one(text, size, &out[end], record, oddities)
         ends[record + 1] = end
     return letters[:end], offsets, oddities
+
+
+cdef Py_ssize_t checked_size(bytes text, const int64_t[:, :] spans) except -1:
+    cdef Py_ssize_t i, size = 0
+    for i in range(spans.shape[0]):
+        if spans.shape[1] != 2 or not 0 <= spans[i, 0] <= spans[i, 1] <= len(text):
+            raise ValueError("each span is a start and an end within the text")
+        size += spans[i, 1] - spans[i, 0]
+    return size
+
+
+def pack_spans(bytes text not None, const int64_t[:, :] spans not None):
+    cdef Py_ssize_t i, end = 0, count = spans.shape[0]
+    cdef const uint8_t* first = text
+    letters = np.empty(checked_size(text, spans), np.uint8)
+    offsets, oddities = np.zeros(count + 1, np.int64), []
+    cdef uint8_t[::1] out = letters
+    cdef int64_t[::1] ends = offsets
+    for i in range(count):
+        end += pack_one(first + spans[i, 0], spans[i, 1] - spans[i, 0], &out[end], i, oddities)
+        ends[i + 1] = end
+    return letters[:end], offsets, oddities
+
+
+def decode_spans(bytes text not None, const int64_t[:, :] spans not None):
+    cdef const char* first = text
+    cdef Py_ssize_t i
+    checked_size(text, spans)
+    return [
+        PyUnicode_DecodeUTF8(first + spans[i, 0], spans[i, 1] - spans[i, 0], "backslashreplace")
+        for i in range(spans.shape[0])
+    ]
 
 
 cdef bint narrow(const Number* values, Py_ssize_t count, int8_t* out) noexcept nogil:

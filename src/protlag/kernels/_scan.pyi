@@ -30,6 +30,7 @@ def scan_rows(
 def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
     """Numbers between white space or commas, with infinity for `*`, and where they end."""
 
+def hash_each(items: list[str]) -> Integers: ...
 def find_repeats(hashes: Integers, slots: Integers, add: bool) -> NDArray[np.bool_]:
     """Which hashes were met before. `slots` starts as zeros, and its size is a power of two."""
 

@@ -19,7 +19,7 @@
 extern int pause_openmp(int kind) __asm__("omp_pause_resource_all") __attribute__((weak));
 
 static inline int release_openmp_threads(void) {
-#if defined(__ELF__)
+#if defined(__ELF__) && !defined(KMP_VERSION_MAJOR)
     return pause_openmp && pause_openmp(1 /* soft */) == 0;
 #else
     return 1; /* LLVM's runtime survives a fork */

@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...kernels import _pack, _scan
 from ...limits import MAX_HEADER_LENGTH, MAX_RECORD_LENGTH
 from ..delimited import Rows, read_rows
-from ..files import InputFile
+from ..files import InputFile, decode
 from ..letters import SAMPLE_SIZE, TOO_LONG, describe_stray, guess_kind
 from ..options import ReadOptions
 from ..records import Item, split_at_errors
@@ -37,7 +37,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     columns = _find_columns(heading, sequence, options, file.name, line)
     count, kind, sampled = 0, None, 0
     for rows in chain([rest], runs):
-        if (rows := _records_among(rows, columns)).lines:
+        if len((rows := _records_among(rows, columns)).lines):
             batch, errors = _pack_rows(rows, columns, count, file.name)
             if kind is None and sampled < SAMPLE_SIZE:
                 kind = guess_kind(batch.letters, batch.offsets, options.get("alphabet"))
@@ -55,10 +55,10 @@ def _find_heading(
     widest: list[str] = []
     places = ((rows, index) for rows in runs for index in range(len(rows.lines)))
     for rows, index in islice(places, TITLE_ROWS):
-        heading = list(map(str.strip, rows.row(index)))
+        heading = rows.row(index)
         sequence = _named(heading, given) if given else find_heading(heading, SEQUENCE_HEADINGS)
         if sequence is not None:
-            return rows.lines[index], heading, sequence, rows.after(index)
+            return int(rows.lines[index]), heading, sequence, rows.select(slice(index + 1, None))
         widest = max(widest, heading, key=lambda cells: sum(map(bool, cells)))
     cause = f"no FASTA header line, and no column called {given or 'sequence'!r}"
     hint = "; name it with sequence_column= (--sequence-column)" * (not given)
@@ -99,15 +99,15 @@ def _show(heading: list[str]) -> str:
 
 
 def _records_among(rows: Rows, columns: Columns) -> Rows:
-    texts = rows.column(columns.sequence)
-    longest = len(columns.heading[columns.sequence]) + 3  # the heading again, with a BOM or blanks
-    doubtful = [i for i, text in enumerate(texts) if len(text) <= longest or text[0] in " #"]
-    others = {index for index in doubtful if not _is_record(rows.row(index), columns)}
-    if not others:
-        return rows
-    kept = [index for index in range(len(texts)) if index not in others]
-    cells = list(chain.from_iterable(map(rows.row, kept)))
-    return Rows([rows.lines[index] for index in kept], cells, rows.width)
+    """A row whose sequence starts with a letter is a record, unless it is the heading again."""
+    starts, ends = rows.spans_of(columns.sequence).T
+    first = np.frombuffer(rows.text or b" ", np.uint8).take(starts, mode="clip")
+    name = columns.heading[columns.sequence].encode()
+    doubtful = (ends == starts) | ((first & 0xDF) < ord("A")) | ((first & 0xDF) > ord("Z"))
+    for index in np.flatnonzero(np.isin(first, list(name[:1]))).tolist():
+        doubtful[index] |= rows.text.startswith(name, starts[index])
+    others = [i for i in np.flatnonzero(doubtful).tolist() if not _is_record(rows.row(i), columns)]
+    return rows.select(np.delete(np.arange(len(starts)), others)) if others else rows
 
 
 def _is_record(cells: list[str], columns: Columns) -> bool:
@@ -128,32 +128,35 @@ def _is_record(cells: list[str], columns: Columns) -> bool:
 def _pack_rows(
     rows: Rows, columns: Columns, done: int, path: str
 ) -> tuple[Sequences, dict[int, InputError]]:
-    faults, texts = _misshapen(rows, columns), tuple(rows.column(columns.sequence))
-    letters, offsets, oddities = _pack.pack_letters(texts)
-    names: list[str] | range = range(done, done + len(texts))
+    faults, spans = _misshapen(rows, columns), rows.spans_of(columns.sequence)
+    letters, offsets, oddities = _pack.pack_spans(rows.text, spans)
+    names: list[str] | range = range(done, done + len(spans))
     if columns.id is not None:
-        names = list(map(str.strip, rows.column(columns.id)))
-        if max(map(len, names)) > MAX_HEADER_LENGTH:
-            cause = f"the id is longer than the limit of {MAX_HEADER_LENGTH:,} characters"
-            faults |= {i: cause for i, name in enumerate(names) if len(name) > MAX_HEADER_LENGTH}
-    fields = {"dropped": np.zeros(len(texts), np.int64)}
+        names = rows.column(columns.id)
+        too_long = np.flatnonzero(np.diff(rows.spans_of(columns.id)) > MAX_HEADER_LENGTH)
+        cause = f"the id is longer than the limit of {MAX_HEADER_LENGTH:,} bytes"
+        faults |= dict.fromkeys(too_long.tolist(), cause)
+    fields = {"dropped": np.zeros(len(spans), np.int64)}
     if columns.label is not None:
-        fields["label"] = np.array(list(map(str.strip, rows.column(columns.label))), object)
+        fields["label"] = np.array(rows.column(columns.label), object)
     batch = Sequences(letters, offsets, names, fields=fields, path=path)
 
     lengths = batch.lengths
     for index, dropped, stray in oddities:
-        fields["dropped"][index] = dropped
+        fields["dropped"][index], text = dropped, rows.text[slice(*spans[index])]
         if stray is not None:
-            faults.setdefault(index, describe_stray(texts[index].encode()[stray:]))
+            faults.setdefault(index, describe_stray(text[stray:]))
         elif dropped & _scan.DIGIT and not lengths[index]:
-            faults.setdefault(index, f"{texts[index][:30]!r} is not a sequence")
-    for index in np.flatnonzero(lengths <= 4).tolist():
-        if texts[index].strip() in MISSING_VALUES:
-            faults.setdefault(index, f"{texts[index]!r} is a missing value, not a sequence")
+            faults.setdefault(index, f"{decode(text[:30])!r} is not a sequence")
+    short = np.flatnonzero(lengths <= 4)
+    for index, cell in zip(
+        short.tolist(), rows.select(short).column(columns.sequence), strict=True
+    ):
+        if cell in MISSING_VALUES:
+            faults.setdefault(index, f"{cell!r} is a missing value, not a sequence")
     faults |= dict.fromkeys(np.flatnonzero(lengths > MAX_RECORD_LENGTH).tolist(), TOO_LONG)
     return batch, {
-        index: InputError(cause, path, rows.lines[index], str(names[index])[:100])
+        index: InputError(cause, path, int(rows.lines[index]), str(names[index])[:100])
         for index, cause in faults.items()
     }
 
@@ -166,5 +169,5 @@ def _misshapen(rows: Rows, columns: Columns) -> dict[int, str]:
     return {
         index: f"the heading has {width} cells, but this row has {rows.width}"
         for index in range(len(rows.lines))
-        if rows.width < width or "".join(rows.row(index)[width:]).strip()
+        if rows.width < width or any(rows.row(index)[width:])
     }

@@ -3,6 +3,15 @@
 from libc.stdint cimport int64_t, uint8_t
 
 
+def hash_each(list items not None):
+    hashes = np.empty(len(items), np.int64)
+    cdef int64_t[::1] out = hashes
+    cdef Py_ssize_t index
+    for index in range(out.shape[0]):
+        out[index] = hash(items[index])
+    return hashes
+
+
 def find_repeats(const int64_t[::1] hashes not None, int64_t[::1] slots not None, bint add):
     repeated = np.zeros(hashes.shape[0], np.uint8)
     cdef uint8_t[::1] out = repeated
