@@ -101,7 +101,8 @@ def report_flags(
     options: Options,
     notices: Notices,
 ) -> None:
-    short = np.flatnonzero(flags & SHORT)
+    odd = np.flatnonzero(flags != 0)
+    short = odd[flags[odd] & SHORT != 0]
     if len(short):
         neediest = max(descriptors, key=lambda descriptor: descriptor.min_length)
         if options.short == "error":
@@ -114,7 +115,7 @@ def report_flags(
         UNANNOTATED: NO_ANNOTATION,
     }
     for flag, oddity in oddities.items():
-        found = np.flatnonzero(flags & flag)
+        found = odd[flags[odd] & flag != 0]
         notices.add(oddity, (str(slab.names[index]) for index in found), len(found))
 
 
