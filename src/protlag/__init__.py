@@ -1,18 +1,37 @@
 """Fixed-length feature vectors from protein sequences and profiles."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-from . import derived, descriptors, io, pipeline
+from . import descriptors
 from ._version import __version__
 from .batches import Profiles, Sequences, as_profiles, as_sequences
-from .derived import *  # noqa: F403
 from .descriptors import *  # noqa: F403
 from .errors import DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError
-from .io import *  # noqa: F403
-from .io.annotations import read_annotations, read_vocabulary
-from .io.scale_tables import read_matrix, read_scales
-from .pipeline import *  # noqa: F403
+
+if TYPE_CHECKING:
+    from .derived import *  # noqa: F403
+    from .io import *  # noqa: F403
+    from .io.annotations import read_annotations as read_annotations
+    from .io.annotations import read_vocabulary as read_vocabulary
+    from .io.scale_tables import read_matrix as read_matrix
+    from .io.scale_tables import read_scales as read_scales
+    from .pipeline import *  # noqa: F403
+
+# Whatever a call on records in memory does not need is imported on first use.
+_SUBMODULES = ("compat", "dask", "plot", "search", "sklearn")
+_HOMES = {
+    name: module
+    for module, names in {
+        "derived": "mutants windows",
+        "io": "read_profiles read_sequences",
+        "io.annotations": "read_annotations read_vocabulary",
+        "io.scale_tables": "read_matrix read_scales",
+        "pipeline": "Features Summary encode encode_batches encode_file merge read_features "
+        "read_recipe",
+    }.items()
+    for name in names.split()
+}
 
 __all__ = [
     "DataWarning",
@@ -25,16 +44,19 @@ __all__ = [
     "__version__",
     "as_profiles",
     "as_sequences",
-    "read_annotations",
-    "read_matrix",
-    "read_scales",
-    "read_vocabulary",
 ]
-__all__ += derived.__all__ + descriptors.__all__ + io.__all__ + pipeline.__all__
+__all__ += descriptors.__all__
+__all__ += list(_HOMES)
 
 
-def __getattr__(name: str) -> ModuleType:
-    """The modules that need an extra, or are slow to import, load on first use."""
-    if name not in ("compat", "dask", "plot", "search", "sklearn"):
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f".{name}", __name__)
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module(f".{name}", __name__)
+    globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

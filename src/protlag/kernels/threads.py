@@ -3,12 +3,11 @@
 import math
 import os
 from functools import cache
-from pathlib import Path
 
 from . import _machine
 
 HAS_OPENMP = _machine.HAS_OPENMP
-CGROUPS = Path("/sys/fs/cgroup")
+CGROUPS = "/sys/fs/cgroup"
 FORKED_WITHOUT_EXEC = 0x40  # Linux's PF_FORKNOEXEC
 
 
@@ -19,7 +18,7 @@ def default_threads() -> int:
         # Binding pins the main thread, whose affinity then says nothing of the others'.
         if hasattr(os, "sched_getaffinity") and not _machine.binds_threads():
             limits.append(len(os.sched_getaffinity(0)))
-        limits.extend(cpu_quotas(CGROUPS, _read(Path("/proc/self/cgroup"))))
+        limits.extend(cpu_quotas(CGROUPS, _read("/proc/self/cgroup")))
     return min(limits)
 
 
@@ -28,31 +27,33 @@ def usable_threads(requested: int | None) -> int:
 
 
 @cache
-def cpu_quotas(root: Path, membership: str) -> tuple[int, ...]:
+def cpu_quotas(root: str, membership: str) -> tuple[int, ...]:
     """The quotas, in CPUs, of this process's control groups and of those above them."""
     quotas = []
     for line in membership.splitlines():
         _, controllers, name = line.split(":", 2)
         if controllers and "cpu" not in controllers.split(","):
             continue
-        group = Path(name.lstrip("/"))
-        for folder in (root / controllers / level for level in (group, *group.parents)):
+        levels = [level for level in name.split("/") if level]
+        for depth in range(len(levels), -1, -1):
+            folder = os.path.join(root, controllers, *levels[:depth])
             names = ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
-            fields = " ".join(_read(folder / name) for name in names).split()
+            fields = " ".join(_read(f"{folder}/{name}") for name in names).split()
             if fields and fields[0].isdigit():
                 quotas.append(math.ceil(int(fields[0]) / int(fields[1])))
     return tuple(quotas)
 
 
-def _read(path: Path) -> str:
+def _read(path: str) -> str:
     try:
-        return path.read_text(errors="replace")
+        with open(path, errors="replace") as file:
+            return file.read()
     except OSError:
         return ""
 
 
 def _is_forked_child() -> bool:
-    fields = _read(Path("/proc/self/stat")).rpartition(")")[2].split()
+    fields = _read("/proc/self/stat").rpartition(")")[2].split()
     return bool(fields and int(fields[6]) & FORKED_WITHOUT_EXEC)
 
 

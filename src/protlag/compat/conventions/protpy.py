@@ -1,6 +1,6 @@
 """protpy 1.5.0."""
 
-from pathlib import Path
+import os
 
 from ...tables import read_numbers, read_rows
 from ..families import correlation, ctd, pseudo, words
@@ -24,7 +24,7 @@ protpy = Tool(
     rounded=True,
     numpy_rounds_residues=True,
     total=100,
-    grantham=tuple(read_numbers("grantham_protpy", Path(__file__).parent).values()),
+    grantham=tuple(read_numbers("grantham_protpy", os.path.dirname(__file__)).values()),
     matrix_names=("SW", "Grant", ""),
     constant_is_zero=True,
 )
