@@ -20,24 +20,15 @@ sides = pytest.mark.parametrize("side", ["protlag", "rival"])
 
 
 @sides
-def test_fasta_of_peptides(benchmark, tmp_path, side):
-    benchmark.group = "read FASTA of peptides"
-    path = tmp_path / "peptides.fasta"
-    path.write_text("".join(f">p{i}\n{s}\n" for i, s in enumerate(random_proteins([8] * 200_000))))
-    if side == "protlag":
-        benchmark(read_sequences, path)
-    else:
-        pyfastx = pytest.importorskip("pyfastx")
-        benchmark(lambda: list(pyfastx.Fastx(str(path))))
-
-
-@sides
-@pytest.mark.parametrize("compressed", [False, True])
-def test_fasta(benchmark, fasta_path, tmp_path, side, compressed):
-    benchmark.group = "read FASTA" + ", gzip" * compressed
-    path = tmp_path / "proteins.fasta.gz" if compressed else fasta_path
-    if compressed:
+@pytest.mark.parametrize("kind", ["proteins", "gzipped proteins", "peptides"])
+def test_fasta(benchmark, fasta_path, tmp_path, side, kind):
+    benchmark.group = f"read FASTA of {kind}"
+    path = fasta_path if kind == "proteins" else tmp_path / "in.fasta"
+    if kind == "gzipped proteins":
         path.write_bytes(gzip.compress(fasta_path.read_bytes(), 6))
+    elif kind == "peptides":
+        peptides = enumerate(random_proteins([8] * 200_000))
+        path.write_text("".join(f">p{i}\n{s}\n" for i, s in peptides))
     if side == "protlag":
         benchmark(read_sequences, path)
     else:
