@@ -5,7 +5,8 @@ from support.generate import RESIDUES
 
 from protlag import PSSMDT, Annotations, DistancePseAAC, Kmer, ParameterError, PseAAC
 from protlag.descriptors.registry import descriptor_classes
-from protlag.pipeline.specs import format_value, is_required, parse_descriptor
+from protlag.descriptors.signatures import is_required
+from protlag.pipeline.specs import format_value, parse_descriptor
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ import inspect
 
 from ..descriptors import Descriptor
 from ..descriptors.registry import descriptor_classes
-from ..pipeline.specs import find_class, format_value, is_required, parse_descriptor
+from ..descriptors.signatures import default_of, is_required
+from ..pipeline.specs import find_class, format_value, parse_descriptor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +50,7 @@ def _with_defaults(cls: type[Descriptor]) -> Descriptor | None:
 
 def _defaults(cls: type[Descriptor]) -> str:
     def default(field: dataclasses.Field) -> str:  # type: ignore[type-arg]
-        if is_required(field):
-            return "(required)"
-        make = field.default_factory
-        return format_value(field.default if make is dataclasses.MISSING else make())
+        return "(required)" if is_required(field) else format_value(default_of(field))
 
     return ",".join(f"{field.name}={default(field)}" for field in dataclasses.fields(cls))
 

@@ -17,7 +17,7 @@ from .options import DEFAULT_OPTIONS, Options, RunOptions, check_option_names
 from .parameters import Check
 from .registry import register
 from .run import collect, run
-from .signatures import ClassSignature
+from .signatures import ClassSignature, default_of
 
 
 @dataclass_transform(frozen_default=True)
@@ -52,11 +52,11 @@ class Descriptor:
     def __init__(self, /, *arguments: Any, **keywords: Any) -> None:
         signature: Any = type(self).__signature__
         try:
-            given = signature.bind(*arguments, **keywords)
+            given = signature.bind(*arguments, **keywords).arguments
         except TypeError as error:
             raise TypeError(f"{type(self).__name__}{signature}: {error}") from None
-        given.apply_defaults()
-        vars(self).update(given.arguments)
+        for field in dataclasses.fields(self):
+            self._keep(field.name, given[field.name] if field.name in given else default_of(field))
         for name, check in self.checks.items():
             self._keep(name, check(name, getattr(self, name)))
         self.validate()

@@ -1,6 +1,6 @@
-"""The signature of a descriptor's class, from its fields."""
+"""The signature of a descriptor's class and its defaults, from its fields."""
 
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, Field, fields
 from functools import cache
 from inspect import Parameter, Signature
 from typing import Any
@@ -8,13 +8,20 @@ from typing import Any
 
 @cache
 def _signature_of(cls: Any) -> Signature:
-    kind, none = Parameter.POSITIONAL_OR_KEYWORD, Parameter.empty
-    return Signature(
-        [
-            Parameter(field.name, kind, default=none if field.default is MISSING else field.default)
-            for field in fields(cls)
-        ]
-    )
+    return Signature(list(map(_as_parameter, fields(cls))))
+
+
+def _as_parameter(field: Field[Any]) -> Parameter:
+    default = Parameter.empty if is_required(field) else default_of(field)
+    return Parameter(field.name, Parameter.POSITIONAL_OR_KEYWORD, default=default)
+
+
+def is_required(field: Field[Any]) -> bool:
+    return field.default is field.default_factory  # both are MISSING
+
+
+def default_of(field: Field[Any]) -> Any:
+    return field.default if field.default_factory is MISSING else field.default_factory()
 
 
 class ClassSignature:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..descriptors import Descriptor
 from ..descriptors.registry import descriptor_class, descriptor_classes
+from ..descriptors.signatures import is_required
 from ..errors import ParameterError
 
 WORDS = {"none": None, "null": None, "true": True, "yes": True, "false": False, "no": False}
@@ -72,10 +73,6 @@ def find_class(name: str) -> type[Descriptor]:
 
 def _bare(name: str) -> str:
     return name.lower().replace("-", "").replace("_", "")
-
-
-def is_required(field: dataclasses.Field[Any]) -> bool:
-    return field.default is field.default_factory  # both are MISSING
 
 
 def check_keys(cls: type[Descriptor], given: Mapping[str, Any]) -> None:
