@@ -1,7 +1,6 @@
 import os
 import pickle
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,13 +18,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 from support.generate import random_sequence
+from support.recorded import EXAMPLES
 
 import protlag
 from protlag import AAC, PSSMDT, DataWarning, ParameterError, PseAAC
 from protlag.kernels import default_threads
 from protlag.sklearn import Encoder
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 PROTEINS = protlag.read_sequences(EXAMPLES / "proteins.fasta")
 PROFILES = protlag.read_profiles(EXAMPLES / "pssm")
 TEXTS, Y = list(PROTEINS), np.arange(8) % 2

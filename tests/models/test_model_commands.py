@@ -2,11 +2,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.recorded import EXAMPLES
 
 import protlag
 from protlag.cli import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 FASTA, PSSM = str(EXAMPLES / "proteins.fasta"), str(EXAMPLES / "pssm")
 
 

@@ -1,5 +1,4 @@
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,11 +7,11 @@ pytest.importorskip("matplotlib")
 
 import matplotlib
 from support.generate import RESIDUES, random_profile
+from support.recorded import EXAMPLES
 
 import protlag
 from protlag import PSSMDT, PSSMSDT, AmphiphilicPseAAC, PseAAC, plot
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 PROTEINS = protlag.read_sequences(EXAMPLES / "proteins.fasta")
 PROFILES = protlag.read_profiles(EXAMPLES / "pssm")
 LABELS = np.arange(8) % 2

@@ -1,18 +1,17 @@
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.generate import profiles, random_profile, random_sequence, sequences
+from support.recorded import EXAMPLES
 
 import protlag
 from protlag import AAC, PSSMDT, InputError, ParameterError, PseAAC, windows
 from protlag.derived import pieces
 from protlag.derived.sliding import Cutter
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 TWO = {"p": "MKSTAYSK", "q": "SGA"}
 
 

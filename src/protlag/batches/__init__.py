@@ -1,6 +1,6 @@
 """Many records packed into flat buffers, and the ways to get them from Python objects."""
 
-from .base import Batch, offsets_of
+from .base import Batch, accession_of, offsets_of
 from .from_arrays import LooseProfiles, as_profiles, collect_profiles
 from .from_strings import GAPS_DROPPED, as_sequences, collect_sequences
 from .profiles import Profiles
@@ -12,6 +12,7 @@ __all__ = [
     "LooseProfiles",
     "Profiles",
     "Sequences",
+    "accession_of",
     "as_profiles",
     "as_sequences",
     "collect_profiles",

@@ -19,6 +19,11 @@ def offsets_of(lengths: ArrayLike) -> Integers:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
+def accession_of(name: str) -> str:
+    """P12345 for UniProt's sp|P12345|NAME, which is how tables and lists often name it."""
+    return name.split("|")[1] if name.startswith(("sp|", "tr|")) else name
+
+
 @dataclass(eq=False, repr=False)
 class Batch(Generic[Record]):
     """Records end to end. Record i holds positions offsets[i]:offsets[i + 1], from offsets[0] = 0.

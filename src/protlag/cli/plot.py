@@ -41,13 +41,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not path.parent.is_dir():
         raise ParameterError(f"{path}: there is no folder {path.parent}")
     _draw(arguments).savefig(picture := BytesIO(), format=format, dpi=150)
-    staging = Staging(path)
-    try:
+    with Staging(path) as staging:
         staging.open().write(picture.getvalue())
-        staging.commit()
-    except BaseException:
-        staging.discard()
-        raise
 
 
 def _draw(arguments: argparse.Namespace) -> Any:

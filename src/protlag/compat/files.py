@@ -22,17 +22,12 @@ def whole_file(path: Location, inputs: Iterable[Location] = ()) -> Iterator[Bina
         os.path.exists(p) and os.path.samefile(p, path) for p in inputs
     ):
         raise ParameterError(f"{path} is an input, so it cannot be the output")
-    staging = Staging(Path(path))
-    try:
+    with Staging(Path(path)) as staging:
         try:
             file = staging.open()
         except OSError as error:
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         yield file
-        staging.commit()
-    except BaseException:
-        staging.discard()
-        raise
 
 
 def number_lines(values: Floats, separator: str = ",") -> Iterator[bytes]:

@@ -8,16 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..batches import Batch
+from ..batches import Batch, accession_of
 from ..batches.containers import ID_HEADINGS, find_heading
 from ..errors import InputError, ParameterError
 from ..kernels import Integers
 from ..notices import EXAMPLES
-from ..tables import PROTEIN
+from ..tables import ONE_LETTER
 from .pieces import Texts
 
-THREE_LETTERS = "ALA CYS ASP GLU PHE GLY HIS ILE LYS LEU MET ASN PRO GLN ARG SER THR VAL TRP TYR"
-ONE_LETTER = dict(zip(THREE_LETTERS.split(), PROTEIN.letters, strict=True))
 RESIDUE = f"[A-Z]|{'|'.join(ONE_LETTER)}"
 
 
@@ -154,8 +152,7 @@ class Listing:
         return records, entries
 
     def _entries_of(self, name: str, batch: Batch[Any]) -> list[int]:
-        """Lists often name UniProt's sp|P12345|NAME by its accession alone."""
-        spellings = [name, *name.split("|")[1:2] * name.startswith(("sp|", "tr|"))]
+        spellings = dict.fromkeys((name, accession_of(name)))
         listed = [spelling for spelling in spellings if spelling in self._by_record]
         if self._found.intersection(listed):
             raise InputError(

@@ -10,8 +10,8 @@ from ..batches import Batch, Profiles, Sequences, collect_sequences, offsets_of
 from ..errors import InputError
 from ..kernels import Integers
 from ..notices import Notices
-from ..tables import PROTEIN
-from .listing import ONE_LETTER, RESIDUE, Listing, Notation, Place, parse_place
+from ..tables import ONE_LETTER, PROTEIN
+from .listing import RESIDUE, Listing, Notation, Place, parse_place
 from .pieces import LETTERS, Expansion, Parents, Texts, spell
 
 RESIDUES = np.frombuffer(PROTEIN.letters.encode(), np.uint8)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..batches import Batch
+from ..batches import Batch, accession_of
 from ..errors import InputError, ParameterError
 from ..kernels import UNANNOTATED, Floats, Job
 from ..tables import AnnotationTable
@@ -88,7 +88,7 @@ class Annotations(Descriptor):
             )
         hits = self._hits
         proteins = batch.fields.get("parent", batch.names)  # a window has its protein's terms
-        found = [hits.get(name) or hits.get(_accession(name), ()) for name in proteins]
+        found = [hits.get(name) or hits.get(accession_of(name), ()) for name in proteins]
         totals = np.fromiter(map(len, found), np.int64, len(found))
         job.flags[totals == 0] |= UNANNOTATED
         lookup = map(_columns(self.vocabulary).get, chain.from_iterable(found), repeat(-1))
@@ -106,8 +106,3 @@ class Annotations(Descriptor):
 @lru_cache(maxsize=4)
 def _columns(vocabulary: tuple[str, ...]) -> dict[str, int]:
     return {term: column for column, term in enumerate(vocabulary)}
-
-
-def _accession(name: str) -> str:
-    """P12345 for UniProt's sp|P12345|NAME, which is how tables of annotations name it."""
-    return name.split("|")[1] if name.startswith(("sp|", "tr|")) else name

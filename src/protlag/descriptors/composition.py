@@ -141,14 +141,19 @@ class DDE(SequenceDescriptor):
         return word_labels(PROTEIN, 2)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        totals = np.empty(len(batch), np.int64)
-        job.kernels.word_counts(job, batch.letters, PROTEIN.coding(), (0, 1), out, totals=totals)
-        job.kernels.standard_scores(job, out, _expected_dipeptides(), totals)
+        dipeptide_deviations(batch, out, job, RESIDUES)
 
 
-@lru_cache(maxsize=1)
-def _expected_dipeptides() -> Floats:
-    shares = np.array(read_numbers("codons")["codons"]) / 61
+def dipeptide_deviations(batch: Sequences, out: Floats, job: Job, order: str) -> None:
+    totals = np.empty(len(batch), np.int64)
+    job.kernels.word_counts(job, batch.letters, group_coding(order), (0, 1), out, totals=totals)
+    job.kernels.standard_scores(job, out, _expected_dipeptides(order), totals)
+
+
+@lru_cache(maxsize=8)
+def _expected_dipeptides(order: str) -> Floats:
+    codons = dict(zip(RESIDUES, read_numbers("codons")["codons"], strict=True))
+    shares = np.array([codons[letter] for letter in order]) / 61
     return np.outer(shares, shares).ravel()
 
 

@@ -1,5 +1,6 @@
 """Composition, transition and distribution of residue classes."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,16 +13,20 @@ from .labels import Labels
 from .parameters import one_of
 
 
-def _partitions(name: str, given: Any) -> tuple[str, ...]:
-    known = tuple(read_rows("ctd_groups"))
-    chosen = known if given is None else (given,) if isinstance(given, str) else given
+def choose_partitions(name: str, given: Any, known: Iterable[str]) -> tuple[str, ...]:
+    chosen = (given,) if isinstance(given, str) else given
     if not isinstance(chosen, list | tuple) or not 0 < len(set(map(str, chosen))) == len(chosen):
         raise ParameterError(f"{name} must list one or more partitions, each once, not {given!r}")
     return tuple(one_of(*known)(name, partition) for partition in chosen)
 
 
+def _partitions(name: str, given: Any) -> tuple[str, ...]:
+    known = tuple(read_rows("ctd_groups"))
+    return known if given is None else choose_partitions(name, given, known)
+
+
 @lru_cache(maxsize=16)
-def _codings(partitions: tuple[str, ...]) -> tuple[Coding, ...]:
+def partition_codings(partitions: tuple[str, ...]) -> tuple[Coding, ...]:
     return tuple(group_coding(read_rows("ctd_groups")[name]) for name in partitions)
 
 
@@ -49,4 +54,4 @@ class CTD(SequenceDescriptor):
         )
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        job.kernels.class_patterns(job, batch.letters, _codings(self.properties), out)
+        job.kernels.class_patterns(job, batch.letters, partition_codings(self.properties), out)

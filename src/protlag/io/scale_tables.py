@@ -7,17 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..tables import DNA, PROTEIN, RNA
+from ..tables import DNA, ONE_LETTER, PROTEIN, RNA
 from .options import Location
 
 Table = dict[str, dict[str, float | None]]
 Row = tuple[int, list[str]]
 
 MISSING = {"", "-", "na", "n/a", "nan", "#n/a", "null", "none"}
-THREE_LETTERS = (
-    *("ALA", "CYS", "ASP", "GLU", "PHE", "GLY", "HIS", "ILE", "LYS", "LEU"),
-    *("MET", "ASN", "PRO", "GLN", "ARG", "SER", "THR", "VAL", "TRP", "TYR"),
-)
 # The ways to spell a whole axis, largest first, each as {as written: as returned}
 AXES = [
     dict(zip(written, returned, strict=True))
@@ -25,7 +21,7 @@ AXES = [
         (DNA.words(3), DNA.words(3)),
         (RNA.words(3), RNA.words(3)),
         (PROTEIN.letters, PROTEIN.letters),
-        (THREE_LETTERS, PROTEIN.letters),
+        (ONE_LETTER, PROTEIN.letters),
         (DNA.words(2), DNA.words(2)),
         (RNA.words(2), RNA.words(2)),
         (DNA.letters, DNA.letters),

@@ -63,9 +63,8 @@ class DataSet:
 
     def begin(self) -> None:
         self.folder.mkdir(exist_ok=True)
-        staging = Staging(self.folder / MANIFEST)
-        staging.open().write(orjson.dumps(self.manifest, option=orjson.OPT_INDENT_2))
-        staging.commit()
+        with Staging(self.folder / MANIFEST) as staging:
+            staging.open().write(orjson.dumps(self.manifest, option=orjson.OPT_INDENT_2))
 
     def tidy(self) -> None:
         """Remove what killed workers left."""

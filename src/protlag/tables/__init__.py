@@ -1,6 +1,15 @@
 """Alphabets, property scales and distance matrices."""
 
-from .alphabets import ALPHABETS, DNA, PROFILE_COLUMNS, PROTEIN, RNA, Alphabet, group_coding
+from .alphabets import (
+    ALPHABETS,
+    DNA,
+    ONE_LETTER,
+    PROFILE_COLUMNS,
+    PROTEIN,
+    RNA,
+    Alphabet,
+    group_coding,
+)
 from .annotations import AnnotationTable
 from .files import read_numbers, read_rows
 from .matrices import Matrix, as_matrix, matrix_values
@@ -10,6 +19,7 @@ __all__ = [
     "ALPHABETS",
     "CLASSIC_SCALES",
     "DNA",
+    "ONE_LETTER",
     "PROFILE_COLUMNS",
     "PROTEIN",
     "RNA",

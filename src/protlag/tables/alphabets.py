@@ -42,3 +42,6 @@ PROTEIN = Alphabet("protein", "protein", tuple("ACDEFGHIKLMNPQRSTVWY"))
 DNA = Alphabet("dna", "nucleotide", ("A", "C", "G", "TU"))
 RNA = Alphabet("rna", "nucleotide", ("A", "C", "G", "UT"))
 ALPHABETS = {alphabet.name: alphabet for alphabet in (PROTEIN, DNA, RNA)}
+
+_THREE_LETTERS = "ALA CYS ASP GLU PHE GLY HIS ILE LYS LEU MET ASN PRO GLN ARG SER THR VAL TRP TYR"
+ONE_LETTER = dict(zip(_THREE_LETTERS.split(), PROTEIN.letters, strict=True))

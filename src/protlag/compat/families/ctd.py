@@ -7,11 +7,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...batches import Sequences
+from ...descriptors.ctd import choose_partitions, partition_codings
 from ...descriptors.parameters import one_of
-from ...errors import ParameterError
 from ...kernels import Coding, Floats, Job
 from ...kernels._decimals import round_exactly
-from ...tables import group_coding, read_rows
 from .base import SequenceConvention
 from .correlation import ANY_RESIDUE
 
@@ -43,13 +42,9 @@ class CTD(SequenceConvention):
     decimals: ClassVar[int | None] = None
 
     def validate(self) -> None:
-        given, known = self.properties, tuple(self.partitions)
-        chosen = known[: self.usual] if given is None else [given] if type(given) is str else given
-        if not isinstance(chosen, list | tuple) or not 0 < len(set(map(str, chosen))) == len(
-            chosen
-        ):
-            raise ParameterError(f"properties must list partitions, each once, not {given!r}")
-        self._keep("properties", tuple(one_of(*known)("property", name) for name in chosen))
+        known = tuple(self.partitions)
+        given = known[: self.usual] if self.properties is None else self.properties
+        self._keep("properties", choose_partitions("properties", given, known))
 
     @property
     def reach(self) -> int:
@@ -69,8 +64,7 @@ class CTD(SequenceConvention):
 
     @cached_property
     def _codings(self) -> tuple[Coding, ...]:
-        groups = read_rows("ctd_groups")
-        return tuple(group_coding(groups[self.partitions[name]]) for name in self.properties)
+        return partition_codings(tuple(self.partitions[name] for name in self.properties))
 
     def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
         count = len(self.properties)

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from ...batches import Sequences
 from ...descriptors import ConjointTriad
+from ...descriptors.composition import dipeptide_deviations
 from ...descriptors.labels import Labels
 from ...descriptors.parameters import true_or_false, whole
 from ...errors import ParameterError
 from ...kernels import Coding, Floats, Job
 from ...kernels._decimals import round_exactly
-from ...tables import group_coding, read_numbers
+from ...tables import group_coding
 from .base import ALPHABETICAL, RESIDUES, SequenceConvention
 
 NAMED_ORDERS = {
@@ -193,16 +194,8 @@ class Deviations(OrderedWords):
 
     size = 2
 
-    @cached_property
-    def _expected(self) -> Floats:
-        codons = dict(zip(ALPHABETICAL, read_numbers("codons")["codons"], strict=True))
-        shares = np.array([codons[letter] for letter in self.order]) / 61
-        return np.outer(shares, shares).ravel()
-
     def count(self, batch: Sequences, out: Floats, job: Job) -> None:
-        totals = np.empty(len(out), np.int64)
-        job.kernels.word_counts(job, batch.letters, self.coding, (0, 1), out, totals=totals)
-        job.kernels.standard_scores(job, out, self._expected, totals)
+        dipeptide_deviations(batch, out, job, self.order)
 
 
 class Triads(Words):

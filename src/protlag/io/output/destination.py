@@ -57,11 +57,10 @@ class Destination:
         """A writer, whose files take their names if the block ends well."""
         staging = Staging(self.path)
         try:
-            yield self.format.writer(staging, self.format, layout, self.precision)
-            staging.commit()
-        except BaseException as error:
-            staging.discard()
-            if isinstance(error, OSError) and _is_about_output(error, staging):
+            with staging:
+                yield self.format.writer(staging, self.format, layout, self.precision)
+        except OSError as error:
+            if _is_about_output(error, staging):
                 error.filename = (
                     "standard output" if self.path == STANDARD_OUTPUT else str(self.path)
                 )

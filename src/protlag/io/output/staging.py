@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, Self, cast
 
 from .formats import RECIPE, beside, compression_of
 
@@ -21,7 +21,10 @@ def is_stream(path: Path) -> bool:
 
 
 class Staging:
-    """Files under hidden names, until `commit`. Each is known by what it adds to the name."""
+    """Files under hidden names, which take their own if the `with` block ends well.
+
+    Each is known by what it adds to the name.
+    """
 
     def __init__(self, path: Path) -> None:
         self.is_stream = is_stream(path)
@@ -29,6 +32,18 @@ class Staging:
         self.path = path if self.is_stream else Path(os.path.realpath(path))
         self.staged: dict[str, Path] = {}
         self.files: list[BinaryIO] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if error_type is not None:
+            return self._discard()
+        try:
+            self._commit()
+        except BaseException:
+            self._discard()
+            raise
 
     def open(self, suffix: str = "") -> BinaryIO:
         target: Path | int = self.path
@@ -54,7 +69,7 @@ class Staging:
         while self.files:
             self.files.pop().close()
 
-    def commit(self) -> None:
+    def _commit(self) -> None:
         """The old recipe goes first and the new one comes last, so it vouches for a whole set."""
         self.close()
         moves = [(staged, beside(self.path, suffix)) for suffix, staged in self.staged.items()]
@@ -72,7 +87,7 @@ class Staging:
                     staged.replace(final)
             raise
 
-    def discard(self) -> None:
+    def _discard(self) -> None:
         for staged in self.staged.values():
             with suppress(OSError):
                 staged.unlink()
