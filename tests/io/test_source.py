@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from support.input_files import EXAMPLES, SAMPLES, psiblast_text, records_of
 
 from protlag import DataWarning, InputError, ParameterError, read_profiles, read_sequences
+from protlag.io.entries import Listing
 from protlag.io.names import id_of, is_data, stem_for
 from protlag.io.source import open_source
 from protlag.notices import Notices
@@ -124,13 +125,13 @@ def test_a_damaged_file_is_skipped_and_listed(write):
 
 def test_wrong_inputs_are_named():
     os.mkdir("nothing")
-    with zipfile.ZipFile("book.xlsx", "w") as file:
+    with zipfile.ZipFile("paper.docx", "w") as file:
         file.writestr("[Content_Types].xml", "")
     for inputs, message in {
         "absent.fa": "no such file",
         "*.fa": "no file matches",
         "nothing": "holds no file",
-        "book.xlsx": "spreadsheet",
+        "paper.docx": "this is a document",
         PROFILES[0]: "holds profiles",
     }.items():
         with pytest.raises(InputError, match=message):
@@ -138,3 +139,17 @@ def test_wrong_inputs_are_named():
     for options in ({"on_error": "ignore"}, {"colour": 1}, {"missing": "blosum62"}, {"label": "y"}):
         with pytest.raises(ParameterError):
             read_profiles(PROFILES, **options)
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"[Content_Types].xml": "", "xl/workbook.xml": ""},
+        {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": ""},
+    ],
+)
+def test_a_workbook_is_one_file(members):
+    with zipfile.ZipFile("book", "w") as file:
+        for name, text in members.items():
+            file.writestr(name, text)
+    assert Listing("book").entries == ["book"]

@@ -14,10 +14,13 @@ from ..errors import InputError
 from .files import BLOCK_SIZE, InputFile, Member
 from .names import is_data
 
-SPREADSHEET = "this is a spreadsheet or a document; save the table as CSV"
+DOCUMENT = "this is a document, not a workbook or plain text; save it as FASTA or CSV"
+# An OpenDocument file states its type near its start, uncompressed.
+OPEN_DOCUMENT_SHEET = b"application/vnd.oasis.opendocument.spreadsheet"
 
 
-def list_members(file: InputFile) -> list[Member]:
+def list_members(file: InputFile) -> list[Member] | None:
+    """None for a workbook, which is a zip archive but is read as one file."""
     stream = _seekable(file)
     try:
         archive, openers = (_open_zip if file.head.startswith(b"PK") else _open_tar)(stream)
@@ -26,7 +29,9 @@ def list_members(file: InputFile) -> list[Member]:
         raise InputError(f"this archive is damaged or cut short: {error}", file.name) from None
     weakref.finalize(archive, stream.close)
     if "[Content_Types].xml" in openers or "META-INF/manifest.xml" in openers:
-        raise InputError(SPREADSHEET, file.name)
+        if OPEN_DOCUMENT_SHEET in file.head or any(name.startswith("xl/") for name in openers):
+            return None
+        raise InputError(DOCUMENT, file.name)
     return [
         Member("/".join((file.name, *parts)), partial(_open_member, openers[name]))
         for parts, name in sorted((PurePosixPath(name.lstrip("/")).parts, name) for name in openers)

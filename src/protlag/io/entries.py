@@ -92,7 +92,8 @@ class Listing:
                 if is_archive(file.head):
                     from .archives import list_members
 
-                    return self._extend(list_members(file), name)
+                    if (members := list_members(file)) is not None:
+                        return self._extend(members, name)
         self.named.add(name)
         return self.entries.append(entry)
 
