@@ -8,6 +8,9 @@ from collections.abc import Iterator, Sequence
 from .programs import Search, copy_database, link_database, run_program, write_numbered
 
 PROGRAM = "mmseqs"
+# Masking would write rows of zeros where a query is of low complexity. Without it, and without
+# the correction for composition, scores are nearest to PSI-BLAST's.
+SCORING = ("--mask-profile", "0", "--comp-bias-corr", "0")
 
 
 def is_built(database: str) -> bool:
@@ -43,8 +46,7 @@ def _search(search: Search, database: str, queries: Sequence[str]) -> dict[int, 
     evalue, rounds = ("-e", search.evalue, "--e-profile", search.evalue), search.iterations
     for step in (
         ("search", *pair, "batch/tmp", "-a", *evalue, "--num-iterations", rounds),
-        # Without the correction for composition, scores are nearest to PSI-BLAST's.
-        ("result2profile", *pair, "batch/profiles", *evalue, "--comp-bias-corr", 0),
+        ("result2profile", *pair, "batch/profiles", *evalue, *SCORING),
         ("profile2pssm", "batch/profiles", "batch/profiles.tsv"),
     ):
         run_program(search, PROGRAM, *step, "--threads", search.threads)
