@@ -21,7 +21,7 @@ from protlag.notices import Notices
 
 FASTA = (EXAMPLES / "proteins.fasta").read_bytes()
 PROFILES = sorted(EXAMPLES.glob("pssm/*"))
-CLUTTER = [".DS_Store", "._P22261.pssm", "Thumbs.db", "__MACOSX/a.pssm", ".git/x", "a.pssm~"]
+CLUTTER = [".DS_Store", "._P22261.pssm", "Thumbs.db", "__MACOSX/a.pssm", ".git/x", "README.md"]
 
 
 @pytest.fixture
@@ -152,4 +152,4 @@ def test_a_workbook_is_one_file(members):
     with zipfile.ZipFile("book", "w") as file:
         for name, text in members.items():
             file.writestr(name, text)
-    assert Listing("book").entries == ["book"]
+    assert Listing("book", Notices()).entries == ["book"]

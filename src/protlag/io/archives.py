@@ -1,4 +1,4 @@
-"""List the files in a tar or zip archive, in the order that its folder would have."""
+"""List the files in a tar or zip archive."""
 
 import io
 import tarfile
@@ -8,15 +8,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
-from typing import Any
+from typing import IO, Any
 
 from ..errors import InputError
 from .files import BLOCK_SIZE, InputFile, Member
-from .names import is_data
 
 DOCUMENT = "this is a document, not a workbook or plain text; save it as FASTA or CSV"
 # An OpenDocument file states its type near its start, uncompressed.
 OPEN_DOCUMENT_SHEET = b"application/vnd.oasis.opendocument.spreadsheet"
+
+# Not a dict, since an archive can hold one name twice
+Openers = list[tuple[str, Callable[[], IO[bytes] | None]]]
 
 
 def list_members(file: InputFile) -> list[Member] | None:
@@ -28,14 +30,14 @@ def list_members(file: InputFile) -> list[Member] | None:
         stream.close()
         raise InputError(f"this archive is damaged or cut short: {error}", file.name) from None
     weakref.finalize(archive, stream.close)
-    if "[Content_Types].xml" in openers or "META-INF/manifest.xml" in openers:
-        if OPEN_DOCUMENT_SHEET in file.head or any(name.startswith("xl/") for name in openers):
+    names = {name for name, _ in openers}
+    if "[Content_Types].xml" in names or "META-INF/manifest.xml" in names:
+        if OPEN_DOCUMENT_SHEET in file.head or any(name.startswith("xl/") for name in names):
             return None
         raise InputError(DOCUMENT, file.name)
     return [
-        Member("/".join((file.name, *parts)), partial(_open_member, openers[name]))
-        for parts, name in sorted((PurePosixPath(name.lstrip("/")).parts, name) for name in openers)
-        if all(part == ".." or is_data(part) for part in parts)
+        Member(f"{file.name}/{PurePosixPath(name.lstrip('/'))}", partial(_open_member, opener))
+        for name, opener in openers
     ]
 
 
@@ -51,20 +53,19 @@ def _seekable(file: InputFile) -> Any:
     return copy
 
 
-def _open_zip(stream: Any) -> tuple[object, dict[str, Any]]:
+def _open_zip(stream: Any) -> tuple[object, Openers]:
     archive = zipfile.ZipFile(stream)
     files = [info for info in archive.infolist() if not info.filename.endswith("/")]
-    openers = {info.filename.replace("\\", "/"): partial(archive.open, info) for info in files}
-    return archive, openers
+    return archive, [(f.filename.replace("\\", "/"), partial(archive.open, f)) for f in files]
 
 
-def _open_tar(stream: Any) -> tuple[object, dict[str, Any]]:
+def _open_tar(stream: Any) -> tuple[object, Openers]:
     archive = tarfile.TarFile(fileobj=stream)
     files = [info for info in archive if not info.isdir()]
     stream.seek(archive.offset)
     if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile lets this pass
         raise tarfile.ReadError("it has no end mark")
-    return archive, {info.name: partial(archive.extractfile, info) for info in files}
+    return archive, [(info.name, partial(archive.extractfile, info)) for info in files]
 
 
 def _open_member(opener: Callable[[], Any]) -> Any:

@@ -2,18 +2,26 @@
 
 import io
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from glob import glob
 from typing import Any
 
 from ..errors import InputError, ParameterError
+from ..notices import Notices, Oddity
 from .files import HEAD_SIZE, Entry, InputFile, Member, Replay
-from .names import format_suffix, is_data
+from .names import JOURNAL, format_suffix, is_data, may_be_data, natural_order
 from .options import Inputs
 
 STANDARD_INPUT = "stdin"
 ARCHIVE_SUFFIXES = {"tar", "tgz", "tbz", "tbz2", "txz", "tzst", "zip"}
+PASSED_OVER = Oddity(
+    "ignored", "left out, as hidden, backup or side files; to read one, name it as an input"
+)
+REPEATED = Oddity("repeated", "stored more than once in an archive, and each copy was read")
 
 
 class Stream(io.RawIOBase):
@@ -42,11 +50,14 @@ class Stream(io.RawIOBase):
 
 
 class Listing:
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, inputs: Inputs, notices: Notices) -> None:
+        self.notices = notices
         self.entries: list[Entry] = []
         self.paths: list[str] = []  # the files on disk
         self.named: set[str] = set()  # the entries that were not just found in a folder or archive
+        self.journals: dict[str, Member] = {}  # those in archives, by name
         self.stream: Stream | None = None
+        self._passed_over: dict[str, None] = {}
         items = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
         try:
             names = [os.fsdecode(item) for item in items]
@@ -63,18 +74,22 @@ class Listing:
                 place = error.filename or name
                 shown = place if len(place) < 300 else place[:60] + "..."
                 raise InputError(error.strerror or str(error), shown) from None
+        unread = [path for path in self._passed_over if path not in self.named]
+        notices.add(PASSED_OVER, unread, len(unread))
 
     def _add(self, name: str, alone: bool) -> None:
         if name == "-":
+            if sys.stdin is None or sys.stdin.closed:
+                raise InputError("standard input is closed; give a file, or pipe one in", name)
             return self._add_stream(STANDARD_INPUT, sys.stdin.buffer)
         try:
             mode = os.stat(name).st_mode
         except FileNotFoundError:
-            for match in _matches(name):
+            for match in self._matches(name):
                 self._add(match, alone=False)
             return None
         if stat.S_ISDIR(mode):
-            found = list(_files_under(name, set()))
+            found = list(self._files_under(name, set()))
             self.paths += found
             return self._extend(found, name)
         if not stat.S_ISREG(mode):
@@ -93,7 +108,7 @@ class Listing:
                     from .archives import list_members
 
                     if (members := list_members(file)) is not None:
-                        return self._extend(members, name)
+                        return self._extend(self._members(members, name), name)
         self.named.add(name)
         return self.entries.append(entry)
 
@@ -101,36 +116,82 @@ class Listing:
         count = len(self.entries)
         self.entries += found
         if len(self.entries) == count:
-            raise InputError("holds no file to read", container)
+            raise InputError("holds no file to read" + self._other_than(), container)
+
+    def _other_than(self) -> str:
+        path = next(reversed(self._passed_over), None)
+        return f", other than the likes of {path}, read only if named as an input" * bool(path)
+
+    def _pass_over(self, path: str, exists: Callable[[str], bool] = os.path.exists) -> None:
+        if may_be_data(path, exists):
+            self._passed_over[path] = None
+
+    def _is_wanted(
+        self, path: str, spelt: Collection[str], exists: Callable[[str], bool] = os.path.exists
+    ) -> bool:
+        """Whether each name in the path is that of data, or one that the user spelt out."""
+        for part in re.finditer(r"([^/]+)/?", path):
+            if part[1] not in spelt and not is_data(part[0]):
+                self._pass_over(path[: part.end()], exists)
+                return False
+        return True
+
+    def _members(self, members: list[Member], archive: str) -> list[Member]:
+        counts = Counter(member.name for member in members)
+        self.journals |= {m.name: m for m in members if m.name.endswith(f"/{JOURNAL}")}
+        spelt = {*archive.split("/"), ".."}
+        names = sorted(counts, key=natural_order)
+        wanted = [name for name in names if self._is_wanted(name, spelt, counts.__contains__)]
+        repeated = [name for name in wanted if counts[name] > 1]
+        self.notices.add(REPEATED, repeated, len(repeated))
+        ranks = {name: rank for rank, name in enumerate(wanted)}
+        return sorted((m for m in members if m.name in ranks), key=lambda m: ranks[m.name])
+
+    def _matches(self, name: str) -> list[str]:
+        pattern = os.path.expanduser(name)
+        if os.path.exists(pattern):
+            return [pattern]
+        spelt, found = set(pattern.split("/")), []
+        takes_any = not is_data(os.path.basename(pattern))  # as with *.source
+        for path in sorted(glob(pattern, recursive=True), key=natural_order):
+            if os.path.isdir(path):
+                # ** also matches the folders that its files are in
+                if "**" not in name and self._is_wanted(os.path.join(path, ""), spelt):
+                    found.append(path)
+            elif self._is_wanted(os.path.dirname(path) + "/" if takes_any else path, spelt):
+                _refuse_pipe(path)
+                found.append(path)
+        if found:
+            return found
+        if name.startswith(">"):
+            raise InputError("expected the path of a file, not its text")
+        cause = "no file matches" + self._other_than() if "*" in name else "no such file or folder"
+        raise InputError(cause, name)
+
+    def _files_under(self, folder: str, visited: set[str]) -> Iterator[str]:
+        if (real := os.path.realpath(folder)) in visited:
+            return
+        visited.add(real)
+        with os.scandir(folder) as found:
+            children = sorted(found, key=lambda child: natural_order(child.name))
+        for child in children:
+            slash = "/" * child.is_dir()
+            if not is_data(child.name + slash):
+                self._pass_over(child.path + slash)
+            elif slash:
+                yield from self._files_under(child.path, visited)
+            else:
+                if not child.is_file():
+                    _refuse_pipe(child.path)
+                yield child.path
 
 
 def is_archive(head: bytes) -> bool:
     return head.startswith((b"PK\3\4", b"PK\5\6")) or head[257:263] in (b"ustar\0", b"ustar ")
 
 
-def _matches(name: str) -> list[str]:
-    from glob import glob
-
-    home = os.path.expanduser(name)
-    found = [home] if os.path.exists(home) else glob(home, recursive=True)
-    if "**" in name:  # it also matches the folders that its files are in
-        found = [path for path in found if not os.path.isdir(path)]
-    spelt = set(home.split("/"))
-    if found := [path for path in found if all(map(is_data, set(path.split("/")) - spelt))]:
-        return sorted(found)
-    if name.startswith(">"):
-        raise InputError("expected the path of a file, not its text")
-    raise InputError("no file matches" if "*" in name else "no such file or folder", name)
-
-
-def _files_under(folder: str, visited: set[str]) -> Iterator[str]:
-    if (real := os.path.realpath(folder)) in visited:
-        return
-    visited.add(real)
-    with os.scandir(folder) as found:
-        children = sorted([(child.path, child.is_dir()) for child in found if is_data(child.name)])
-    for path, is_folder in children:
-        if is_folder:
-            yield from _files_under(path, visited)
-        else:
-            yield path
+def _refuse_pipe(path: str) -> None:
+    """Opening one that nothing writes to would wait for ever."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        cause = "this is a pipe or a device; move it away, and to read it, name it as an input"
+        raise InputError(cause, path)

@@ -1,7 +1,8 @@
-"""What a file's name says: its id, and whether it is data at all."""
+"""What a file's name says: its id, its place in order, and whether it is data at all."""
 
 import os
 import re
+from collections.abc import Callable
 
 COMPRESSION_SUFFIXES = {"gz", "bgz", "bz2", "xz", "zst"}
 PROFILE_SUFFIXES = {
@@ -12,15 +13,55 @@ FASTA_SUFFIXES = {"fasta", "fa", "faa", "fas", "fsa", "seq"}
 SUFFIXES = COMPRESSION_SUFFIXES | PROFILE_SUFFIXES | FASTA_SUFFIXES | {"txt", "tsv", "csv", "pdb"}
 LONGEST_STEM = 200
 
-# What desktops, editors and MMseqs2 leave beside the data
-is_clutter = re.compile(
-    r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|(README|LICENSE|no_hits)(\.txt)?)\Z", re.I
-).match
-SIDE_FILES = ("~", ".lookup", ".index", ".dbtype", ".source", ".md", ".log", ":Zone.Identifier")
+JOURNAL = ".protlag-journal"
+NO_HITS = "no_hits.txt"
+
+# In these patterns a folder's name ends with a slash, so that a rule for files does not take it.
+# What desktops, editors and tools leave beside the data, and is never data itself
+CLUTTER = re.compile(
+    r"\._|~\$|\.protlag-|\.git|\.ipynb_checkpoints/|__MACOSX/|(\.DS_Store|Thumbs\.db|desktop\.ini"
+    r"|Icon\r|(README|LICENSE)(\.txt|\.md)?)\Z",
+    re.IGNORECASE,
+)
+CLUTTER_SUFFIXES = (".dbtype", ":Zone.Identifier")
+# What is seldom data
+SIDE_SUFFIXES = ("~", ".lookup", ".index", ".source", ".md", ".log")
+# MMseqs2's side files, and the suffixes of the files that they may belong to
+OWNERS = {
+    ".source": (".dbtype",),
+    ".index": (".dbtype", ""),
+    ".lookup": (".dbtype", "", ".tsv", ".tsv.gz", ".pssm"),
+}
+DIGITS = re.compile(r"[0-9]+")
 
 
 def is_data(name: str) -> bool:
-    return not (is_clutter(name) or name.endswith(SIDE_FILES))
+    """Whether to read what was only found in a folder, a glob or an archive."""
+    is_aside = name.startswith(".") or name.endswith(SIDE_SUFFIXES) or name == NO_HITS
+    return not (is_aside or _is_clutter(name))
+
+
+def may_be_data(path: str, exists: Callable[[str], bool]) -> bool:
+    """Whether a path that is not read could hold records all the same, given what lies by it."""
+    name = path[path.rfind("/", 0, -1) + 1 :]
+    stem, suffix = os.path.splitext(path)
+    owners = [stem + other for other in OWNERS.get(suffix, ())]
+    if name == NO_HITS:
+        owners = [path.removesuffix(name) + JOURNAL]
+    return not (_is_clutter(name) or any(map(exists, owners)))
+
+
+def _is_clutter(name: str) -> bool:
+    return bool(CLUTTER.match(name)) or name.endswith(CLUTTER_SUFFIXES)
+
+
+def natural_order(path: str) -> str:
+    """A key that sorts folder by folder, with numbers as numbers: p1, p2, p10."""
+    return "\0".join([f"{DIGITS.sub(_pad, name)}\0{name}" for name in path.split("/")])
+
+
+def _pad(digits: re.Match[str]) -> str:
+    return digits[0].zfill(40)
 
 
 def has_profile_suffix(path: str) -> bool:
@@ -51,7 +92,7 @@ def stem_for(record_id: str) -> str:
     stem = quote(record_id, safe="|")
     if id_of(stem) != record_id:
         stem = stem.replace(".", "%2E")
-    if stem.startswith("-") or is_clutter(stem):
+    if stem.startswith(("-", ".")) or CLUTTER.match(stem):
         stem = f"%{ord(stem[0]):02X}{stem[1:]}"
     if len(stem) > LONGEST_STEM:
         from hashlib import sha256

@@ -33,14 +33,14 @@ class Source:
         check_options(options)
         self.notices, self.options = notices, options
         self.rejects: list[InputError] = []
-        self._listings = [Listing(inputs)]
+        self._listings = [Listing(inputs, notices)]
         self._queries = options.get("sequences")
         if self._queries is not None:
             if kind == "sequences":
                 raise ParameterError("sequences= goes with profiles: use read_profiles")
             kind = "profiles"
             if _names_files(self._queries):
-                self._listings.append(Listing(self._queries))
+                self._listings.append(Listing(self._queries, notices))
         self._reader = Reader(self._listings[0], options, notices, kind)
         self._current: Any = self._reader
         self.kind: str = self._reader.kind
