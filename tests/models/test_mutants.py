@@ -91,3 +91,22 @@ def test_the_mutants_of_titin_come_in_small_pieces():
     tracemalloc.stop()
     assert peak < 20e6 < len(seen) * len(text)
     assert seen == mutants(text[:300]).ids[: len(seen)]
+
+
+def test_padding_is_not_mutated():
+    padded = protlag.windows({"p": "SXKS"}, 5, residues="S")
+    assert list(padded) == ["XXSXK", "XKSXX"]
+    both = protlag.Sequences.concatenate([padded, protlag.as_sequences({"q": "XK"})])
+    expected = [
+        (f"{name}/{text[i]}{i + 1}{new}", text[:i] + new + text[i + 1 :])
+        for name, text, places in zip(both.ids, both, ([2, 3, 4], [0, 1, 2], [0, 1]), strict=True)
+        for i in places
+        for new in RESIDUES
+        if new != text[i]
+    ]
+    made = mutants(both)
+    assert list(zip(made.ids, made, strict=True)) == expected
+    assert list(mutants(padded, {"p/S1": "X4A", "p/S4": "X1A"})) == ["XXSAK", "AKSXX"]
+    for listed in ({"p/S1": "X2A"}, {"p/S4": "S3A:X4A"}):
+        with pytest.raises(InputError, match="in the padding"):
+            mutants(padded, listed)

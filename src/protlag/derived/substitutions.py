@@ -42,6 +42,7 @@ def mutants(sequence: Any, substitutions: Any = None) -> Sequences:
     They run by position, then by new residue in the order ACDEFGHIKLMNPQRSTVWY. `substitutions`
     lists the ones to make instead, and each is checked against the sequence: a list, a mapping
     from ids to lists, or a table. "A123V:G124D" is a double mutant, and "WT" the sequence itself.
+    The padding of a window is not mutated, though positions count it.
     """
     listing = None if substitutions is None else Listing(substitutions, MUTANTS)
     _check_kind(sequence)
@@ -68,9 +69,22 @@ def _check_kind(data: Any) -> None:
         )
 
 
+def _residue_spans(batch: Batch[Any]) -> tuple[Integers, Integers]:
+    """Where each record's residues start and end, from 0, between any padding."""
+    counts = [
+        batch.fields.get(name, np.zeros(len(batch))) for name in ("padding_before", "padding")
+    ]
+    before, total = np.nan_to_num(np.array(counts, float)).astype(np.int64)  # None in a mixed batch
+    return before, batch.lengths - (total - before)
+
+
 def _every_substitution(parents: Parents) -> Expansion:
     batch = parents.batch
     counts = len(RESIDUES) - np.isin(np.arange(256), RESIDUES)[batch.letters]
+    first, end = _residue_spans(batch)
+    for record in np.flatnonzero(end - first < parents.lengths).tolist():
+        own = counts[batch.offsets[record] : batch.offsets[record + 1]]
+        own[: first[record]] = own[end[record] :] = 0
 
     def build(owners: Integers, ranks: Integers) -> Batch[Any]:
         records = batch.offsets.searchsorted(owners, "right") - 1
@@ -85,6 +99,14 @@ def _every_substitution(parents: Parents) -> Expansion:
 
 def _listed(parents: Parents, listing: Listing, as_listed: bool) -> Expansion:
     records, entries = listing.match(parents.batch, as_listed)
+    first, end = _residue_spans(parents.batch)
+    for record, number in zip(records.tolist(), entries.tolist(), strict=True):
+        entry = listing.entries[number]
+        for place in entry.places:
+            if not first[record] < place.position <= end[record]:
+                cause = f"{place} does not fit: it is in the padding, and the residues are at "
+                cause += f"positions {first[record] + 1} to {end[record]}"
+                raise InputError(cause, listing.path, entry.line, parents.ids[record])
 
     def build(owners: Integers, _: Integers) -> Batch[Any]:
         changes = [listing.entries[number].places for number in entries[owners].tolist()]
