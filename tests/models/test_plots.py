@@ -1,4 +1,5 @@
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,11 +7,13 @@ import pytest
 pytest.importorskip("matplotlib")
 
 import matplotlib
+from matplotlib.figure import Figure
 from support.generate import RESIDUES, random_profile
 from support.recorded import EXAMPLES
 
 import protlag
 from protlag import PSSMDT, PSSMSDT, AmphiphilicPseAAC, PseAAC, plot
+from protlag.cli import main
 
 PROTEINS = protlag.read_sequences(EXAMPLES / "proteins.fasta")
 PROFILES = protlag.read_profiles(EXAMPLES / "pssm")
@@ -54,10 +57,63 @@ def test_pseaac_shows_frequencies_and_weighted_correlations():
     np.testing.assert_allclose(taus / taus[0], np.divide(unlike, unlike[0]), atol=1e-12)
 
 
-def test_records_without_values_are_not_counted():
-    with pytest.warns(protlag.DataWarning, match="too short"):
-        figure = plot.pseaac([*PROTEINS, "MK"])
-    assert figure.get_suptitle() == "mean (n = 8)"
+PEPTIDES = ["KKKKL", "KKKLL", "KLLLLLLLLW", "KLLL", "KKKKKLLLLW", ""]
+KINDS = ["b", "b", "b", "a", "a", "a"]
+
+
+def assert_shows_every_peptide(figure):
+    bars, lines = figure.axes
+    groups = (PEPTIDES[:3], PEPTIDES[3:5])
+    expected = [np.mean([p.count(a) / len(p) for p in group]) for group in groups for a in RESIDUES]
+    np.testing.assert_allclose([bar.get_height() for bar in bars.patches], expected)
+    assert [text.get_text() for text in bars.get_legend().texts] == [" b (n = 3)", " a (n = 2)"]
+    assert lines.get_title().endswith("defined for 1 of 3 and 1 of 2")
+    (alone,) = plot.pseaac(PEPTIDES[2], PseAAC(6)).axes[1].lines
+    np.testing.assert_allclose(lines.lines[0].get_ydata(), alone.get_ydata())
+
+
+@pytest.mark.filterwarnings("ignore:.*too short")
+def test_composition_is_of_all_records():
+    assert_shows_every_peptide(plot.pseaac(iter(PEPTIDES), PseAAC(6), labels=KINDS))
+    features = protlag.encode(PEPTIDES, PseAAC(6), "aac")
+    assert_shows_every_peptide(plot.pseaac(features, labels=KINDS))
+    np.nan_to_num(features.values, copy=False, nan=-1)
+    assert_shows_every_peptide(plot.pseaac(features, labels=KINDS))
+    with pytest.raises(protlag.InputError, match=r"undefined for 4 of 6.*with aac as well"):
+        plot.pseaac(protlag.encode(PEPTIDES, PseAAC(6)))
+    bars, lines = plot.pseaac("KKKL").axes
+    assert bars.patches[RESIDUES.index("K")].get_height() == 0.75
+    assert lines.get_title().endswith("defined for 0 of 1")
+
+
+def test_the_command_draws_every_peptide(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    drawn = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(figure))
+    rows = [f"p{n},{text},{KINDS[n]}\n" for n, text in enumerate(PEPTIDES[:5])]
+    Path("in.csv").write_text("".join(["id,sequence,y\n", *rows]))
+    assert not main(["plot", "pseaac:lag=6", "in.csv", "--label", "y", "-o", "out.svg"])
+    assert_shows_every_peptide(*drawn)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["pseaac", "in.svg"],
+        ["pseaac", "."],
+        ["pseaac", "-"],
+        ["features", "in.svg"],
+        ["profile", str(EXAMPLES / "pssm"), "--sequences", "in.svg"],
+    ],
+)
+def test_a_picture_does_not_replace_an_input(arguments, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("in.svg").write_text(text := f">p\n{PROTEINS[0]}\n")
+    with open("in.svg") as redirected:
+        monkeypatch.setattr("sys.stdin", redirected)
+        assert main(["plot", *arguments, "-o", "in.svg"])
+    assert "in.svg is also an input" in capsys.readouterr().err
+    assert Path("in.svg").read_text() == text
 
 
 def test_a_profile_is_drawn_by_position():

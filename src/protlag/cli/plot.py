@@ -5,11 +5,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from ..descriptors import Descriptor
 from ..errors import InputError, ParameterError
-from ..io import read_profiles, read_sequences
+from ..io.output.destination import protect
 from ..io.output.staging import Staging
-from ..pipeline import Features, encode, read_features
+from ..io.source import Source
+from ..notices import Notices
+from ..pipeline import Features, read_features
 from ..pipeline.specs import parse_descriptor
 from .input_arguments import add_input_arguments, read_options
 
@@ -40,12 +41,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise ParameterError(f"{path}: a picture is a file that ends in .png, .svg or .pdf")
     if not path.parent.is_dir():
         raise ParameterError(f"{path}: there is no folder {path.parent}")
-    _draw(arguments).savefig(picture := BytesIO(), format=format, dpi=150)
+    _draw(arguments, path).savefig(picture := BytesIO(), format=format, dpi=150)
     with Staging(path) as staging:
         staging.open().write(picture.getvalue())
 
 
-def _draw(arguments: argparse.Namespace) -> Any:
+def _draw(arguments: argparse.Namespace, output: Path) -> Any:
     from .. import plot
     from ..plot.groups import find_columns
     from ..plot.heat_maps import CELL
@@ -56,19 +57,25 @@ def _draw(arguments: argparse.Namespace) -> Any:
     if arguments.groups if arguments.subject == "profile" else span:
         raise ParameterError("--start and --end are for a profile, and --groups is for features")
     if arguments.subject == "profile":
-        return plot.profile(_read(arguments, None), title=arguments.title, **span)
+        return plot.profile(_read(arguments, "profiles", output), title=arguments.title, **span)
     if arguments.subject == "features":
-        features = _stored(arguments)
+        protect([output], [Path(arguments.inputs[0]).expanduser()])
+        data, descriptor = _stored(arguments), None
+        draw = plot.pssm_dt if find_columns(data, CELL) else plot.pseaac
     else:
-        descriptor = parse_descriptor(arguments.subject)
-        features = encode(_read(arguments, descriptor), descriptor)
-    draw = plot.pssm_dt if find_columns(features, CELL) else plot.pseaac
-    return draw(features, groups=arguments.groups, title=arguments.title)
+        tables: list[Path] = []
+        descriptor = parse_descriptor(arguments.subject, tables)
+        protect([output], tables)
+        data = _read(arguments, descriptor.takes, output)
+        draw = plot.pseaac if descriptor.takes == "sequences" else plot.pssm_dt
+    return draw(data, descriptor, groups=arguments.groups, title=arguments.title)
 
 
-def _read(arguments: argparse.Namespace, descriptor: Descriptor | None) -> Any:
-    read = read_sequences if descriptor and descriptor.takes == "sequences" else read_profiles
-    batch = read(arguments.inputs, **read_options(arguments))
+def _read(arguments: argparse.Namespace, kind: str, output: Path) -> Any:
+    with Notices() as notices:
+        source = Source(arguments.inputs, notices, read_options(arguments), kind)
+        protect([output], [*source.paths, *source.streams])
+        batch = source.read()
     return batch[_chosen(batch.ids, arguments)]
 
 

@@ -7,7 +7,9 @@ import stat
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from glob import glob
+from hashlib import sha256
 from typing import Any
 
 from ..errors import InputError, ParameterError
@@ -28,8 +30,6 @@ class Stream(io.RawIOBase):
     """Standard input or a pipe. It can be opened again while little of it has been read."""
 
     def __init__(self, raw: Any) -> None:
-        from hashlib import sha256
-
         self.raw, self.digest, self.ended = raw, sha256(), False
         self.start: bytearray | None = bytearray()
 
@@ -57,6 +57,7 @@ class Listing:
         self.named: set[str] = set()  # the entries that were not just found in a folder or archive
         self.journals: dict[str, Member] = {}  # those in archives, by name
         self.stream: Stream | None = None
+        self.file_descriptors: list[int] = []  # of the streams
         self._passed_over: dict[str, None] = {}
         items = [inputs] if isinstance(inputs, str | bytes | os.PathLike) else inputs
         try:
@@ -99,6 +100,8 @@ class Listing:
 
     def _add_stream(self, name: str, raw: Any) -> None:
         self.stream = Stream(raw)
+        with suppress(OSError):  # standard input was replaced by something that has none
+            self.file_descriptors.append(raw.fileno())
         self._add_file(Member(name, self.stream.open), name, may_be_archive=True)
 
     def _add_file(self, entry: Entry, name: str, may_be_archive: bool) -> None:

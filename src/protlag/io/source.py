@@ -54,6 +54,11 @@ class Source:
         return list(map(Path, [*paths, *filter(None, [self.options.get("lookup")])]))
 
     @property
+    def streams(self) -> list[int]:
+        """The file descriptors of standard input and pipes, which may be redirected from a file."""
+        return [number for listing in self._listings for number in listing.file_descriptors]
+
+    @property
     def progress(self) -> float | None:
         """The fraction of the share that has been read, if that is known."""
         progress = self._current.progress

@@ -8,13 +8,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from ..descriptors import Descriptor, PseAAC
+from ..descriptors import AAC, Descriptor, PseAAC
 from ..descriptors.parameters import whole
-from ..errors import ParameterError
+from ..errors import InputError, ParameterError
+from ..kernels import Floats
 from ..pipeline import Features
 from ..tables import PROTEIN
 from .canvas import ABOVE, BELOW, PLAIN, printable, start_figure
-from .groups import as_features, find_columns, split
+from .groups import Columns, as_features, find_columns, split
 
 RESIDUE, TERM = f"([{PROTEIN.letters}])", r"(?:(.+)\.)?lag(\d+)"
 LINE_STYLES = ("-", "--", ":", "-.")
@@ -33,12 +34,12 @@ def pseaac(
     """PseAAC's composition and its correlation by lag, of sequences or of their `Features`.
 
     It shows one protein, the mean of many or, if they have labels, the means of two `groups`. The
-    shared denominator is taken out, so that neither panel depends on the other.
+    shared denominator is taken out, so that neither panel depends on the other. A record that is
+    too short for the lag counts in the composition alone, which `Features` must hold as `aac`.
     """
-    features = as_features(data, descriptor, PseAAC())
+    features = as_features(data, descriptor, PseAAC(), AAC())
     residues, terms = pseaac_columns(features)
-    values = features.values[:, [*residues, *terms]]
-    parts = split(features, values / values[:, :20].sum(axis=1, keepdims=True), labels, groups)
+    parts = split(features, _without_denominator(features, residues, terms), labels, groups)
     if title is None and len(parts) == 1:
         title = parts[0].name
     figure = start_figure(figure, 10, 3.6, title)
@@ -63,6 +64,10 @@ def pseaac(
     bars.set_xticks(range(20), [letter for (letter,) in residues.values()])
     bars.set(title="Composition", xlabel="amino acid", ylabel="frequency")
     lines.set(title="Correlation by lag", xlabel="lag", ylabel="weight \N{MULTIPLICATION SIGN} tau")
+    counts = [(np.count_nonzero(~np.isnan(part.rows[:, 20])), len(part.rows)) for part in parts]
+    if any(some < total for some, total in counts):
+        shares = " and ".join(f"{some:,} of {total:,}" for some, total in counts)
+        lines.set_title(f"Correlation by lag, defined for {shares}")
     lines.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     if lines.get_ylim()[0] < 0:
         lines.axhline(0, color="0.6", linewidth=0.8, zorder=0)
@@ -75,7 +80,25 @@ def pseaac(
     return figure
 
 
-def pseaac_columns(features: Features) -> tuple[dict[int, tuple[str, ...]], ...]:
+def _without_denominator(features: Features, residues: Columns, terms: Columns) -> Floats:
+    """Each record's composition, then its weighted terms or else NaN."""
+    values = features.values[:, [*residues, *terms]].astype(float)
+    undefined = ~(np.ptp(values, axis=1) > 0)  # NaN throughout, or the number that fills in for it
+    if undefined.any():
+        names = [f"aac.{letter}" for (letter,) in residues.values()]
+        if not set(names) <= set(features.columns):
+            raise InputError(
+                f"PseAAC is undefined for {undefined.sum():,} of {len(values):,} records, so their "
+                "composition is unknown. Plot the sequences, or encode them with aac as well",
+                record=features.ids[undefined.argmax()],
+            )
+        values[undefined, :20] = np.column_stack([features[name][undefined] for name in names])
+        values[undefined, 20:] = np.nan
+    totals = values[:, :20].sum(axis=1, keepdims=True)
+    return values / np.where(totals > 0, totals, np.nan)
+
+
+def pseaac_columns(features: Features) -> tuple[Columns, Columns]:
     """The 20 frequencies and the lag terms of the first kind of PseAAC among the features."""
     terms = find_columns(features, TERM)
     for name, residues in find_columns(features, RESIDUE).items():

@@ -12,6 +12,8 @@ from ..kernels import Floats
 from ..pipeline import Features, encode
 from .canvas import printable
 
+Columns = dict[int, tuple[str, ...]]  # by number, with the parts of each one's label
+
 
 class Group(NamedTuple):
     name: str
@@ -24,18 +26,20 @@ class Group(NamedTuple):
         return self.rows.sum(axis=0, where=defined) / np.where(counts, counts, np.nan)
 
 
-def as_features(data: Any, descriptor: Descriptor | str | None, default: Descriptor) -> Features:
+def as_features(
+    data: Any, descriptor: Descriptor | str | None, default: Descriptor, *beside: Descriptor
+) -> Features:
     if not isinstance(data, Features):
-        return encode(data, descriptor or default)
+        return encode(data, descriptor or default, *beside)
     if descriptor is not None:
         raise ParameterError("these are features already, so they take no descriptor")
     return data
 
 
-def find_columns(features: Features, label: str) -> dict[str, dict[int, tuple[str, ...]]]:
+def find_columns(features: Features, label: str) -> dict[str, Columns]:
     """For each descriptor, the columns whose label has this pattern, and what its groups hold."""
     pattern = re.compile(rf"([^.]+)\.{label}")
-    found: dict[str, dict[int, tuple[str, ...]]] = {}
+    found: dict[str, Columns] = {}
     for column, match in enumerate(map(pattern.fullmatch, features.columns)):
         if match:
             found.setdefault(match[1], {})[column] = match.groups("")[1:]

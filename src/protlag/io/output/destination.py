@@ -37,20 +37,11 @@ class Destination:
             raise ParameterError(f"{self.path}: there is no folder {self.path.parent}")
 
     def protect(self, inputs: Iterable[Path | int]) -> None:
-        """Refuse to replace an input (a path or a file descriptor), or a read-only file."""
+        """Check the output and its side files, as the function of this name does."""
         if self.is_stream:
             return
         real = Path(os.path.realpath(self.path))
-        paths = [self.path, *(beside(real, suffix) for suffix in self.format.side_files)]
-        existing = {path: path.stat() for path in paths if path.exists()}
-        for status in map(os.stat, inputs) if existing else ():
-            for path in existing:
-                if os.path.samestat(status, existing[path]):
-                    raise ParameterError(f"{path} is also an input: give the output another name")
-        for path in existing:
-            if path.is_dir() or not os.access(path, os.W_OK):
-                code = errno.EISDIR if path.is_dir() else errno.EACCES
-                raise OSError(code, os.strerror(code), str(path))
+        protect([self.path, *(beside(real, suffix) for suffix in self.format.side_files)], inputs)
 
     @contextmanager
     def open(self, layout: Layout) -> Iterator[Writer]:
@@ -65,6 +56,19 @@ class Destination:
                     "standard output" if self.path == STANDARD_OUTPUT else str(self.path)
                 )
             raise
+
+
+def protect(outputs: Iterable[Path], inputs: Iterable[Path | int]) -> None:
+    """Refuse to replace an input (a path or a file descriptor), or a read-only file."""
+    existing = {path: path.stat() for path in outputs if path.exists()}
+    for status in map(os.stat, inputs) if existing else ():
+        for path in existing:
+            if os.path.samestat(status, existing[path]):
+                raise ParameterError(f"{path} is also an input: give the output another name")
+    for path in existing:
+        if path.is_dir() or not os.access(path, os.W_OK):
+            code = errno.EISDIR if path.is_dir() else errno.EACCES
+            raise OSError(code, os.strerror(code), str(path))
 
 
 def _is_about_output(error: OSError, staging: Staging) -> bool:
