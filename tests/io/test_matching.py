@@ -1,3 +1,8 @@
+import gzip
+import hashlib
+import os
+import shutil
+
 import pytest
 from numpy.testing import assert_array_equal
 from support.input_files import (
@@ -96,10 +101,70 @@ def test_what_psiblast_does_to_odd_letters_is_allowed():
     assert_array_equal(profiles[0], scores[:-1])
 
 
-def test_a_consensus_is_checked_by_length_and_replaced(write):
-    proteins = {"K2GRD5": "W" * 59, "A0A0F2L546": "M" * 86, "M1RRZ2": A}
-    profiles = read_profiles(SAMPLES / "three.tsv", sequences=proteins)
-    assert list(profiles.sequences) == list(proteins.values())
-    assert_array_equal(profiles[2], read_profiles(SAMPLES / "three.tsv")[0])
+@pytest.mark.filterwarnings("ignore:.*rows of zeros")
+def test_a_consensus_is_replaced_by_its_protein(write):
+    with pytest.warns(DataWarning, match="left out"):
+        profiles = read_profiles(SAMPLES / "three.tsv", sequences={"M1RRZ2": A})
+    assert list(profiles.sequences) == [A]
+    assert_array_equal(profiles[0], read_profiles(SAMPLES / "three.tsv")[0])
     with pytest.raises(InputError, match=r"\.lookup"):
         read_profiles(write("keys.tsv", sample("three.tsv")), sequences={"0": A})
+
+
+MMSEQS = b"Pos" + sample("three.tsv").split(b"Query")[1].partition(b"Pos")[2]  # the profile of A
+MUTANT = A[:10] + "W" + A[11:]
+each_consensus = pytest.mark.parametrize("text", [MMSEQS, sample("A.hmm")], ids=["mmseqs", "hmmer"])
+
+
+@each_consensus
+@pytest.mark.parametrize("name", ["p", "out"])
+def test_a_consensus_is_refused_for_unrelated_proteins(write, text, name):
+    path = write(f"{name}.pssm", text)
+    for own in (A, "X" * 50 + A[50:]):
+        assert list(read_profiles(path, sequences={"p": own}).sequences) == [own]
+    for other in (A[::-1], A[1:] + "K", *(protein[: len(A)] for protein in PROTEINS.values())):
+        if len(other) == len(A) and other != A:
+            with pytest.raises(InputError, match="another sequence: its consensus has"):
+                read_profiles(path, sequences={"p": other})
+
+
+@each_consensus
+@pytest.mark.filterwarnings("ignore:.*left out")
+def test_chains_share_a_profile_only_if_they_are_the_same(write, text):
+    write("set/1abc.pssm", text)
+    for _ in ("alone", "beside another file"):
+        chains = {"1abc|A": A, "1abc|B": A}
+        assert read_profiles("set", sequences=chains).ids == list(chains)
+        with pytest.raises(InputError, match=r"also fits '1abc\|B'"):
+            read_profiles("set", sequences=chains | {"1abc|B": MUTANT})
+        write("set/queries.fasta", ">a\nMKV\n")
+
+
+@pytest.mark.parametrize("inputs", ["set", "set/p.pssm", "set/*.pssm", "set.zip", "linked", "gz"])
+def test_the_journal_tells_a_protein_from_its_mutant(write, inputs):
+    checksum = hashlib.sha256(A.encode()).hexdigest()[:16]
+    for folder in ("set", "gz"):
+        write(
+            f"{folder}/.protlag-journal",
+            f"{{}}\np.pssm 0123456789abcdef hit\np.pssm {checksum} hit",
+        )
+    write("set/p.pssm", MMSEQS)
+    write("gz/p.pssm.gz", gzip.compress(MMSEQS))
+    shutil.make_archive("set", "zip", "set")
+    os.symlink("set/p.pssm", "linked")
+    assert list(read_profiles(inputs, sequences={"p": A}).sequences) == [A]
+    for name in ("p", "q"):
+        with pytest.raises(InputError, match="another sequence, by the journal"):
+            read_profiles(inputs, sequences={name: MUTANT})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("sequences", [None, {"p": A}])
+def test_masked_rows_are_reported(write, sequences):
+    lines = MMSEQS.split(b"\n")
+    lines[4] = b"3\tK" + b"\t0" * 20
+    with pytest.warns(DataWarning, match="rows of zeros.*--mask-profile 0: p"):
+        read_profiles(write("p.pssm", b"\n".join(lines)), sequences=sequences)
+    lines[4] = b"3\tX" + b"\t0" * 20
+    unknown = sequences and {"p": A[:3] + "X" + A[4:]}
+    assert not read_profiles(write("p.pssm", b"\n".join(lines)), sequences=unknown)[0][3].any()

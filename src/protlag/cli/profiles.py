@@ -4,14 +4,18 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ..io.names import NO_HITS
 from ..search import make_profiles
-from ..search.folder import NO_HITS
 from ..search.make import ENGINES
 from .input_arguments import SEQUENCE_OPTIONS, add_input_arguments, read_options
 
 LISTED = 10
 NUMBERS = {
-    "iterations": (int, "rounds of searching (default: %(default)s)"),
+    "iterations": (
+        int,
+        "searches of the database. MMseqs2's profile is from the last one's hits, and "
+        "PSI-BLAST's is the one it last searched with, so its 1 and 2 agree (default: %(default)s)",
+    ),
     "evalue": (float, "the largest E-value of a hit that is used (default: %(default)s)"),
     "threads": (int, "threads for the search (default: all that are available)"),
     "batch_size": (int, "queries in each MMseqs2 search (default: %(default)s)"),

@@ -5,7 +5,7 @@ import numpy as np
 from ..batches import GAPS_DROPPED, Sequences
 from ..kernels import _scan
 from ..notices import Notices, Oddity
-from .records import Profile
+from .records import COLUMNS, Profile
 
 REJECTED = Oddity("rejected", "rejected")
 DUPLICATE = Oddity("duplicate", "with a duplicate id, kept under that id")
@@ -13,6 +13,11 @@ DROPPED = {
     _scan.GAP | _scan.DOT: GAPS_DROPPED,
     _scan.DIGIT: Oddity("digits", "with digits, which were dropped"),
 }
+ZERO_ROWS = Oddity(
+    "zero_rows",
+    "with rows of zeros, where MMseqs2 masked low complexity; make them again with "
+    "protlag profiles, or with result2profile --mask-profile 0",
+)
 MAX_REMEMBERED_IDS = 1 << 22
 SCALE_TOLERANCE = 0.015  # BLOSUM62 has 0.267, PAM30 0.294 and BLOSUM45 0.195
 
@@ -43,8 +48,15 @@ class SeenIds:
         notices.add(DUPLICATE, (ids[index] for index in found), len(found))
 
 
+def _is_masked(profile: Profile) -> bool:
+    """An unknown letter may have a row of zeros in any case."""
+    if bytes(20) not in profile.scores:
+        return False
+    return any(profile.letters[row] in COLUMNS for row in np.flatnonzero(~profile.matrix().any(1)))
+
+
 class Origins:
-    """Reports the profiles whose source or units are not those of the first."""
+    """Reports the profiles whose source or units are not those of the first, or that are masked."""
 
     def __init__(self) -> None:
         self.source: str | None = None
@@ -53,6 +65,8 @@ class Origins:
     def report(self, profile: Profile, notices: Notices) -> None:
         if profile.oddity:
             notices.add(profile.oddity, [profile.id])
+        if profile.source == "mmseqs" and _is_masked(profile):
+            notices.add(ZERO_ROWS, [profile.id])
         if profile.source != self.source and profile.source != "blosum62":
             self.source = self.source or profile.source
             if profile.source != self.source:

@@ -15,6 +15,7 @@ from ..kernels import _scan
 from ..notices import Oddity
 from ..tables.blosum import blosum62_rows
 from .files import BLOCK_SIZE, Entry, Share, name_of
+from .journal import Journals, checksum_of
 from .names import LONGEST_STEM, id_of, stem_for
 from .reader import Reader
 from .records import COLUMNS, ONLY_KEY, Item, Profile
@@ -26,6 +27,8 @@ DATABASE_TAGS = {"sp", "tr", "gi", "ref", "gb", "emb", "dbj", "pdb", "lcl", "gnl
 LISTED = 50
 # Programs write X for some of the letters that are no standard residue.
 PLAIN = bytes(byte if byte in COLUMNS else ord("X") for byte in range(256))
+COLUMN_OF = np.array([COLUMNS.find(byte) for byte in range(256)])
+CLOSE_IDENTITY = 0.3  # unrelated proteins agree at about 6% of positions
 
 
 class Matcher:
@@ -55,6 +58,10 @@ class Matcher:
         self.files: dict[int, list[Entry]] = {}
         self.waiting: dict[int, list[int]] = {}  # places in the temporary file
         self.has_only_keys = False
+        self.journals = Journals(reader.listing.journals)
+        self.rivals: dict[
+            int, str
+        ] = {}  # a protein with other letters that claims the same profile
 
     def items(self) -> Iterator[Item]:
         with SpooledTemporaryFile(8 * BLOCK_SIZE) as spool:
@@ -66,6 +73,7 @@ class Matcher:
             if self.is_first:
                 self.reader.notices.add(UNUSED, unused, len(unused))
             self._refuse_missing()
+            self._find_rivals()
             for done, rank in enumerate(self.share, 1):
                 self.progress = done / len(self.share)
                 found = [item for e in self.files.get(rank, ()) for item in self.reader.read(e)]
@@ -148,6 +156,18 @@ class Matcher:
         used = {place for places in self.waiting.values() for place in places}
         return [name for place, name in ids.items() if place not in used]
 
+    def _find_rivals(self) -> None:
+        claims: dict[Entry | int, list[int]] = {}
+        for found in (self.files, self.waiting):
+            for rank, places in found.items():
+                claims.setdefault(places[0], []).append(rank)
+        for ranks in claims.values():
+            if len(ranks) > 1:
+                first = self._letters(ranks[0])
+                if other := next((rank for rank in ranks if self._letters(rank) != first), None):
+                    self.rivals |= dict.fromkeys(ranks, self.ids[ranks[0]])
+                    self.rivals[ranks[0]] = self.ids[other]
+
     def _refuse_missing(self) -> None:
         missing = [self.ids[r] for r in self.share if r not in self.files and r not in self.waiting]
         options = self.reader.options
@@ -187,7 +207,8 @@ class Matcher:
         had_stop = not profile.has_sequence and dropped is not None and dropped[rank] & _scan.STOP
         if len(profile.letters) == len(letters) + 1 and (had_stop or profile.letters[-1:] == b"*"):
             profile.drop_last_row()
-        if cause := _mismatch(profile, letters):
+        made_from = None if profile.has_sequence else self.journals.checksum_for(str(profile.path))
+        if cause := _mismatch(profile, letters, made_from, self.rivals.get(rank)):
             return InputError(cause, profile.path, record=name)
         profile.id, profile.letters, profile.has_sequence, profile.doubt = name, letters, True, None
         return profile
@@ -201,7 +222,10 @@ def _fields(name: str) -> list[str]:
     )
 
 
-def _mismatch(profile: Profile, letters: bytes) -> str | None:
+def _mismatch(
+    profile: Profile, letters: bytes, made_from: str | None, rival: str | None
+) -> str | None:
+    """Why this is not the protein's profile. `made_from` is its query's checksum, if known."""
     theirs, ours = profile.letters.translate(PLAIN), letters.translate(PLAIN)
     if profile.has_sequence and theirs != ours:
         pairs = enumerate(zip(theirs, ours, strict=False))
@@ -213,4 +237,32 @@ def _mismatch(profile: Profile, letters: bytes) -> str | None:
     if len(theirs) != len(ours):
         cause = f"the profile has {len(theirs):,} rows, but the protein has {len(ours):,} residues"
         return cause + "; build the model with hmmbuild --hand" * (profile.source == "hmmer")
-    return None
+    if profile.has_sequence or made_from == checksum_of(letters):
+        return None
+    if made_from:
+        return (
+            "this is the profile of another sequence, by the journal in its folder; "
+            "run protlag profiles with these sequences to bring the folder up to date"
+        )
+    if rival:
+        return (
+            f"the name of this profile also fits {rival!r}, which is another sequence; "
+            "give each protein its own profile, named by its whole id"
+        )
+    return _unlikeness(profile, letters)
+
+
+def _unlikeness(profile: Profile, letters: bytes) -> str | None:
+    """Scores are log-odds, so a sum below 0 says that chance explains the protein better."""
+    ours = np.frombuffer(letters, np.uint8)
+    rows = np.flatnonzero(COLUMN_OF[ours] >= 0)
+    same = np.count_nonzero(np.frombuffer(profile.letters, np.uint8)[rows] == ours[rows])
+    if same >= CLOSE_IDENTITY * len(rows):
+        return None
+    if (score := profile.matrix()[rows, COLUMN_OF[ours[rows]]].sum()) >= 0:
+        return None
+    return (
+        f"this is the profile of another sequence: its consensus has {same:,} of the protein's "
+        f"{len(rows):,} residues, and it scores the protein at {score / 2:,.0f} bits; "
+        "check the profiles' names, and any .lookup file"
+    )

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Callable
+from hashlib import sha256
+from urllib.parse import quote, unquote_to_bytes
 
 COMPRESSION_SUFFIXES = {"gz", "bgz", "bz2", "xz", "zst"}
 PROFILE_SUFFIXES = {
@@ -69,8 +71,12 @@ def has_profile_suffix(path: str) -> bool:
 
 
 def format_suffix(path: str) -> str:
-    rest, _, suffix = path.lower().rpartition(".")
-    return rest.rpartition(".")[2] if suffix in COMPRESSION_SUFFIXES else suffix
+    return without_compression(path).rpartition(".")[2].lower()
+
+
+def without_compression(path: str) -> str:
+    rest, _, suffix = path.rpartition(".")
+    return rest if suffix.lower() in COMPRESSION_SUFFIXES else path
 
 
 def id_of(path: str) -> str:
@@ -79,23 +85,17 @@ def id_of(path: str) -> str:
     while (parts := name.rpartition("."))[0] and parts[2].lower() in SUFFIXES:
         name = parts[0]
     if "%" in name or not name.isascii():
-        from urllib.parse import unquote_to_bytes
-
         name = unquote_to_bytes(os.fsencode(name)).decode(errors="backslashreplace")
     return name.removeprefix(">")
 
 
 def stem_for(record_id: str) -> str:
     """A safe file name that `id_of` turns back into the id, unless that is very long."""
-    from urllib.parse import quote
-
     stem = quote(record_id, safe="|")
     if id_of(stem) != record_id:
         stem = stem.replace(".", "%2E")
     if stem.startswith(("-", ".")) or CLUTTER.match(stem):
         stem = f"%{ord(stem[0]):02X}{stem[1:]}"
     if len(stem) > LONGEST_STEM:
-        from hashlib import sha256
-
         stem = f"{stem[: LONGEST_STEM - 17]}-{sha256(stem.encode()).hexdigest()[:16]}"
     return stem

@@ -1,25 +1,26 @@
-"""The folder of profiles, and the journal that lets a run resume."""
+"""Write a folder of profiles, with the journal that lets a run resume."""
 
 import fcntl
-import hashlib
 import json
 import os
+import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from ..errors import InputError, ParameterError
-from ..io.names import stem_for
+from ..io.journal import Query, checksum_of, journal_line, parse_journal
+from ..io.names import JOURNAL, NO_HITS, id_of, stem_for
 
-JOURNAL = ".protlag-journal"
-NO_HITS = "no_hits.txt"
+# It rises when the same settings come to give other profiles. The journals of 0.1.0 state none.
+VERSION = 2
 
 
 class ProfileFolder:
-    """The journal holds the settings, then a line for each query: file, checksum and outcome."""
-
-    def __init__(self, path: Path, settings: dict[str, Any]) -> None:
-        self.path, self.settings = path, settings
-        self.done: dict[str, tuple[str, bool]] = {}
+    def __init__(self, path: Path, settings: dict[str, str | float]) -> None:
+        self.path, self.settings = path, json.dumps({"version": VERSION, **settings})
+        self.done: dict[str, Query] = {}
+        self.files: dict[str, str] = {}  # by the id that they spell
+        self.taken: set[str] = set()  # their names in lower case
 
     def __enter__(self) -> Self:
         self.path.mkdir(parents=True, exist_ok=True)
@@ -42,21 +43,35 @@ class ProfileFolder:
         except OSError:  # some cluster file systems have no locks
             pass
         self.journal.seek(0)
-        settings, *lines = self.journal.read().split("\n")
-        for fields in map(str.split, lines):
-            if fields[2:] in (["hit"], ["none"]):
-                self.done[fields[0]] = fields[1], fields[2] == "hit"
+        settings, self.done = parse_journal(self.journal.read())
+        self.files = {id_of(file): file for file in self.done}
+        self.taken = {file.lower() for file in self.done}
         if not self.done:
             self.journal.truncate(0)
-            self.journal.write(json.dumps(self.settings))
-        elif settings != json.dumps(self.settings):
+            self.journal.write(self.settings)
+        elif not settings.startswith(f'{{"version": {VERSION},'):
             raise ParameterError(
-                f"the profiles in {self.path} were made with {settings}; "
+                f"another version of protlag made the profiles in {self.path}. They can be read, "
+                "but this one's could differ from them: choose another folder"
+            )
+        elif settings != self.settings:
+            raise ParameterError(
+                f"the profiles in {self.path} were made with {settings}, not {self.settings}; "
                 "for other settings or another database, choose another folder"
             )
 
     def file_for(self, name: str) -> Path:
-        return self.path / f"{stem_for(name)}.pssm"
+        """Some disks ignore case, so letters are escaped until no other file has the name."""
+        file = f"{(stem := stem_for(name))}.pssm"
+        if (spelt := id_of(file)) not in self.files:
+            for letter in reversed(list(re.finditer(r"%..|([A-Za-z])", stem))):
+                if file.lower() not in self.taken:
+                    break
+                if letter[1]:
+                    file = f"{file[: letter.start()]}%{ord(letter[1]):02X}{file[letter.end() :]}"
+            self.files[spelt] = file
+            self.taken.add(file.lower())
+        return self.path / self.files[spelt]
 
     def outcome(self, name: str, letters: str) -> bool | None:
         """Whether the query had a hit, or None if it is still to be searched."""
@@ -67,13 +82,16 @@ class ProfileFolder:
             return None
         checksum, had_hit = self.done[file.name]
         is_there = file.is_file() and file.stat().st_size > 0
-        return had_hit if checksum == _checksum(letters) and (is_there or not had_hit) else None
+        is_same = checksum == checksum_of(letters.encode())
+        return had_hit if is_same and (is_there or not had_hit) else None
 
     def store(self, name: str, letters: str, profile: bytes | None) -> None:
         """In this order, a run that is killed leaves no stale, partial or unrecorded file."""
         file = self.file_for(name)
         file.unlink(missing_ok=True)
-        self.journal.write(f"\n{file.name} {_checksum(letters)} {'hit' if profile else 'none'}")
+        self.journal.write(
+            journal_line(file.name, Query(checksum_of(letters.encode()), bool(profile)))
+        )
         self.journal.flush()
         if profile:
             self._write(file, profile)
@@ -88,7 +106,3 @@ class ProfileFolder:
         partial = self.path / ".protlag-partial"
         partial.write_bytes(content)
         partial.replace(file)
-
-
-def _checksum(letters: str) -> str:
-    return hashlib.sha256(letters.encode()).hexdigest()[:16]

@@ -1,10 +1,11 @@
 """From proteins and a database to a folder of profiles."""
 
+import hashlib
 import math
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, Unpack
@@ -56,10 +57,11 @@ def make_profiles(
     _check_database(database, engine)
     queries = _read_queries(inputs, options)
 
-    settings = {
+    is_built = searcher.is_built(database)
+    settings: dict[str, str | float] = {
         "engine": engine,
         "database": os.path.basename(os.path.normpath(database)),
-        "database_size": os.path.getsize(database) if os.path.isfile(database) else None,
+        "database_checksum": _checksum(searcher.files_of(database) if is_built else [database]),
         "iterations": iterations,
         "evalue": evalue,
     }
@@ -91,6 +93,15 @@ def _check_database(database: str, engine: str) -> None:
             raise InputError(f"this database is built for {other}: pass --engine {other}", database)
     if not is_fasta:
         raise InputError(f"neither a FASTA file nor a protein database for {engine}", database)
+
+
+def _checksum(paths: Iterable[str]) -> str:
+    """Of every byte, which takes less time than one search of them."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with open(path, "rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 def _read_queries(inputs: Inputs, options: ReadOptions) -> dict[str, str]:

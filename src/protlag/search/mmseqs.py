@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from itertools import count, takewhile
 
 from .programs import Search, copy_database, link_database, run_program, write_numbered
 
@@ -11,10 +12,19 @@ PROGRAM = "mmseqs"
 # Masking would write rows of zeros where a query is of low complexity. Without it, and without
 # the correction for composition, scores are nearest to PSI-BLAST's.
 SCORING = ("--mask-profile", "0", "--comp-bias-corr", "0")
+# Zeros remain at an X that no hit covers. It gets BLOSUM62's row, as in PSI-BLAST.
+UNSCORED = re.compile(rb"\tX(?:\t0){20}\b")
+ROW_OF_X = b"\tX" + b"\t-1" * 20
 
 
 def is_built(database: str) -> bool:
     return os.path.isfile(f"{database}.dbtype")
+
+
+def files_of(database: str) -> list[str]:
+    """Those that say which sequences a built database holds. Its data may be in numbered parts."""
+    parts = takewhile(os.path.isfile, (f"{database}.{number}" for number in count()))
+    return [*filter(os.path.isfile, (database, f"{database}.index")), *parts]
 
 
 def prepare(search: Search) -> str:
@@ -54,4 +64,4 @@ def _search(search: Search, database: str, queries: Sequence[str]) -> dict[int, 
     with_hits = {int(key) for key, _, size in index if int(size) > 1}  # an empty entry is one NUL
     parts = re.split(rb"Query profile of sequence (\d+)\n", (folder / "profiles.tsv").read_bytes())
     by_key = dict(zip(map(int, parts[1::2]), parts[2::2], strict=True))
-    return {key: by_key[key] for key in with_hits}
+    return {key: UNSCORED.sub(ROW_OF_X, by_key[key]) for key in with_hits}
