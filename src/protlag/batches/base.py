@@ -47,7 +47,9 @@ class Batch(Generic[Record]):
 
     @property
     def labels(self) -> NDArray[Any] | None:
-        return self.fields.get("label")
+        """Read-only, because a batch shares them with its slices."""
+        labels = self.fields.get("label")
+        return None if labels is None else np.broadcast_to(labels, len(labels))
 
     @property
     def lengths(self) -> Integers:

@@ -1,5 +1,7 @@
 """Profiles from (L, 20) arrays, in whatever holds them."""
 
+from collections.abc import Collection, Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
 from os import PathLike
@@ -47,8 +49,12 @@ class LooseProfiles:
 
 
 def as_profiles(data: Any) -> Profiles:
-    """Pack one profile or many."""
-    return collect_profiles(data)[0][:]
+    """Pack a copy of one profile or many."""
+    loose, _ = collect_profiles(data)
+    batch = loose[:]
+    if isinstance(loose, LooseProfiles) and len(loose) == 1:  # packing may not have copied it
+        batch.scores = batch.scores.copy()
+    return batch
 
 
 def collect_profiles(data: Any) -> tuple[Profiles | LooseProfiles, bool]:
@@ -56,6 +62,9 @@ def collect_profiles(data: Any) -> tuple[Profiles | LooseProfiles, bool]:
     if isinstance(data, Profiles):
         return data, False
     single = isinstance(data, str | bytes | PathLike | Sequences) or _is_matrix(data)
+    if not single and isinstance(data, Iterable) and not isinstance(data, Collection):
+        # A generator may yield one buffer again and again. Arrow's arrays are not generators.
+        data = data if hasattr(data, "to_pylist") else list(map(deepcopy, data))
     items, ids = ((data,), None) if single else open_container(data, ("profile", "pssm"))
     names = ids or range(len(items))
     matrices = list(map(_matrix_of, items, names))

@@ -36,7 +36,8 @@ class Profiles(Batch[NDArray[Any]]):
                 "this profile does not hold its protein's sequence; "
                 "give the sequences too (sequences= or --sequences)",
             )
-        return Sequences(self.letters, self.offsets, self.names, fields=self.fields, path=self.path)
+        fields = self.fields.copy()
+        return Sequences(self.letters, self.offsets, self.names, fields=fields, path=self.path)
 
     def require_percentages(self, user: str) -> NDArray[np.int8]:
         percentages = self._track("percentages")
