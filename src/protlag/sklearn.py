@@ -14,10 +14,13 @@ from numpy.typing import DTypeLike, NDArray
 from .descriptors import Descriptor
 from .descriptors.options import Options
 from .descriptors.run import collect, run
+from .descriptors.word_scales import with_published_scales
 from .errors import ParameterError, ProtlagError, import_extra
 from .notices import Notices, Oddity
 from .pipeline.columns import Columns
+from .pipeline.features import pandas_index
 from .pipeline.plan import Descriptors, Plan
+from .pipeline.sources import check_sources, sources_of
 
 import_extra("sklearn", "sklearn")
 
@@ -31,11 +34,13 @@ _told_in_folds: set[tuple[int, Oddity]] = set()
 
 
 class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Turn sequences or profiles into features, one row for each. It learns nothing in `fit`.
+    """Turn sequences or profiles into features, one row for each.
 
     `descriptor` is a descriptor, its text as on the command line, or a list of these. Its
     parameters are nested as `descriptor__lag`, or in a list as `descriptor__pseaac__lag`. The
     other parameters are the options of a run, except that rows cannot be skipped.
+
+    `fit` learns only where profiles came from, and `transform` refuses those of another source.
     """
 
     def __init__(
@@ -48,28 +53,35 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         threads: int | None = None,
         backend: str | None = None,
         alphabet: str | None = None,
+        fill: float | None = None,
+        allow_other_source: bool = False,
     ) -> None:
         self.descriptor, self.unknown, self.short, self.dtype = descriptor, unknown, short, dtype
         self.threads, self.backend, self.alphabet = threads, backend, alphabet
+        self.fill, self.allow_other_source = fill, allow_other_source
         self._family = next(_families)
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Check the parameters."""
+        """Check the parameters, and note the source of any profiles."""
         self._descriptors()
         self._options()
+        self._sources = sources_of(X)
         return self
 
     def transform(self, X: Any) -> Any:
         """X is whatever a descriptor takes. A single record gives one row."""
-        descriptors, notices = self._descriptors(), Notices()
-        batch, _ = collect(X, descriptors, notices)
-        values, _ = run(descriptors, batch, self._options(), notices)
+        descriptors, options, notices = self._descriptors(), self._options(), Notices()
+        batch, single = collect(X, descriptors, notices)
+        check_sources(getattr(self, "_sources", {}), batch, descriptors, options, notices)
+        values, _ = run(descriptors, batch, options, notices)
         if notices.counts:
             self._warn(notices)
-        if isinstance(batch.names, list) and not hasattr(X, "iloc") and self._gives_pandas():
-            pandas = import_extra("pandas", "pandas")
-            return pandas.DataFrame(values, pandas.Index(batch.names, name="id"), copy=False)
-        return values
+        if not self._gives_pandas():
+            return values
+        pandas, index = import_extra("pandas", "pandas"), pandas_index(X, single)
+        if index is None and isinstance(batch.names, list):
+            index = pandas.Index(batch.names, name="id")
+        return pandas.DataFrame(values, index, copy=False)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         return np.fromiter(Columns(self._descriptors()), object)
@@ -123,6 +135,7 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             )
         given: Any
         given = self.threads, self.dtype, self.backend, self.unknown, self.short, self.alphabet
+        given += self.fill, self.allow_other_source
         try:
             return _remembered_options(*given)
         except TypeError:  # it cannot be hashed, so it is wrong, and Options says how
@@ -145,6 +158,12 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         notices.warn()
         _told_in_folds.update((self._family, oddity) for oddity in notices.counts)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "fill" not in state:  # pickled by 0.1.0
+            added = {"fill": None, "allow_other_source": False}
+            state = state | added | {"descriptor": _mark_old_text(state["descriptor"])}
+        super().__setstate__(state)
+
     def __sklearn_clone__(self) -> Self:
         clone = super().__sklearn_clone__()
         clone._family = self._family
@@ -162,9 +181,21 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 _remembered_options = lru_cache(maxsize=64, typed=True)(Options)
 
 
+class _OldText(str):
+    """A descriptor's text from 0.1.0, in which the name of a mended scale is the published one."""
+
+
+def _mark_old_text(given: Any) -> Any:
+    if isinstance(given, list | tuple):
+        return type(given)(map(_mark_old_text, given))
+    return _OldText(given) if isinstance(given, str) else given
+
+
 def _as_descriptors(given: Any) -> list[Descriptor]:
     if isinstance(given, Descriptor):
         return [given]
+    if isinstance(given, _OldText):
+        return list(map(with_published_scales, _as_descriptors(str(given))))
     if not isinstance(given, str | list | tuple | type) or not given:
         raise ParameterError(f"expected a descriptor or a list of them, not {given!r}")
     if isinstance(given, list | tuple):

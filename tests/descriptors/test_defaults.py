@@ -23,7 +23,7 @@ def test_each_oddity_is_reported_once_with_a_count_and_ids():
     with pytest.warns(DataWarning) as caught:
         values = PseAAC(lag=10)(records)
     assert sorted(str(warning.message) for warning in caught) == [
-        "1 record too short, so what is undefined is NaN: "
+        "1 record too short, so what is undefined is NaN (fill= or --fill gives it a number): "
         "tiny (length 5; pseaac needs 11, or lag <= 4)",
         "1 record with alignment gaps, which were dropped: gapped",
         "5 records with unknown letters, which were masked (left out): x0, x1, x2, ...",

@@ -176,6 +176,8 @@ def test_a_nearly_constant_sequence_keeps_its_digits(backend, kind):
 def test_nucleotide_covariances(backend, kind, word, sequences, lag):
     rows = read_numbers(f"dna_{word}").values()
     z = [dict(zip(words("ACGT", word), row, strict=True)) for row in rows]
+    if word == 3:  # dnase_i is mended, and so standardised again
+        z[0] = formulas.standardized(list(z[0].values()), list(z[0]))
     descriptor = kind(lag, alphabet="dna", word=word)
     check(descriptor, lambda s: correlations(kind, words_in(s, word), z, lag), sequences, backend)
 
@@ -205,6 +207,7 @@ def test_rna_properties_are_standardised(backend):
 
 
 OTHER_SCALES = ["KYTJ820101", "HOPT810101", "GRAR740102"]
+PUBLISHED = ["dnase_i_published", "bendability"]
 RECORDED = [
     ("iFeature", "aac", [pl.AAC()]),
     ("iFeature", "dpc", [pl.Kmer(2)]),
@@ -221,9 +224,9 @@ RECORDED = [
     ("iFeatureOmega", "PseKNC", [pl.PseKNC()]),
     ("iFeatureOmega", "PseKNC.alt", [pl.PseKNC(4, 5, 0.3)]),
     ("iFeatureOmega", "PseDNC", [pl.PseKNC(2)]),
-    ("iFeatureOmega", "PCPseTNC", [pl.PseKNC(3, word=3)]),
+    ("iFeatureOmega", "PCPseTNC", [pl.PseKNC(3, properties=PUBLISHED, word=3)]),
     ("iFeatureOmega", "SCPseDNC", [pl.PseKNC(2, mode="series")]),
-    ("iFeatureOmega", "SCPseTNC.alt", [pl.PseKNC(3, 5, 0.3, "series", word=3)]),
+    ("iFeatureOmega", "SCPseTNC.alt", [pl.PseKNC(3, 5, 0.3, "series", PUBLISHED, word=3)]),
 ]
 
 

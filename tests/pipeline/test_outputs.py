@@ -50,8 +50,9 @@ def write_rows(path, features):
 @pytest.mark.parametrize("dtype", ["float64", "float32"])
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_every_format_gives_back_what_encode_gives(fasta, tmp_path, suffix, dtype):
-    encode_file(fasta, path := output_path(tmp_path, suffix), PseAAC(), AAC(), dtype=dtype)
-    assert_same(read_features(path), protlag.encode(some_proteins(), PseAAC(), AAC(), dtype=dtype))
+    options = {"dtype": dtype, "fill": -1 if "svm" in suffix else None}
+    encode_file(fasta, path := output_path(tmp_path, suffix), PseAAC(), AAC(), **options)
+    assert_same(read_features(path), protlag.encode(some_proteins(), PseAAC(), AAC(), **options))
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -108,7 +109,9 @@ def test_libsvm_lines(tmp_path, monkeypatch, values):
     ids, columns = (list(map(str, range(count))) for count in values.shape)
     features = protlag.Features(ids, columns, values, np.array(ids, object))
     assert write_rows(tmp_path / "out.svm", features).read_text() == "".join(
-        label + "".join(f" {index}:{x}" for index, x in enumerate(row, 1) if x) + "\n"
+        label
+        + "".join(f" {index}:{x}" for index, x in enumerate(row, 1) if x or index == len(row))
+        + "\n"
         for label, row in zip(ids, values.tolist(), strict=True)
     )
 
@@ -116,7 +119,7 @@ def test_libsvm_lines(tmp_path, monkeypatch, values):
 def test_libsvm_indices_stay_whole_in_the_widest_rows(tmp_path, capsys):
     fasta = write_fasta(tmp_path / "in.fasta", {"a": "YYYYYY", "b": "AAAAACC"})
     encode_file(fasta, None, "kmer:k=5", output_format="libsvm", dtype="float32", precision=2)
-    assert capsys.readouterr().out == "0 3200000:1.0\n0 1:0.33 2:0.33 22:0.33\n"
+    assert capsys.readouterr().out == "0 3200000:1.0\n0 1:0.33 2:0.33 22:0.33 3200000:0.0\n"
 
 
 def test_libsvm_refuses_labels_that_are_not_numbers(tmp_path):
@@ -131,10 +134,10 @@ def test_other_programs_read_the_outputs(tmp_path, monkeypatch):
     pytest.importorskip("pyarrow")
     monkeypatch.setattr("protlag.io.output.parquet.GROUP_ROWS", 7)
     proteins = {f"{name}|{len(p) % 2}": p for name, p in some_proteins().items()}
-    fasta, values = write_fasta(tmp_path / "in.fasta", proteins), PseAAC()(proteins)
+    fasta, values = write_fasta(tmp_path / "in.fasta", proteins), PseAAC()(proteins, fill=0)
     labels = [len(protein) % 2 for protein in proteins.values()]
     for suffix in ("csv", "parquet", "npy", "libsvm"):
-        encode_file(fasta, tmp_path / f"out.{suffix}", label="header")
+        encode_file(fasta, tmp_path / f"out.{suffix}", label="header", fill=0)
     table = pandas.read_csv(tmp_path / "out.csv", dtype=object)
     for frame in (table, pandas.read_parquet(tmp_path / "out.parquet")):
         assert list(frame.columns) == ["id", "label", *PseAAC().columns]
@@ -179,7 +182,7 @@ def test_labels_and_filled_rows_are_carried(tmp_path, suffix):
 
 @pytest.mark.parametrize("suffix", ["csv", "csv.gz", "npy", "parquet", "libsvm"])
 def test_damaged_input_leaves_the_older_output(fasta, tmp_path, suffix):
-    encode_file(fasta, path := output_path(tmp_path, suffix))
+    encode_file(fasta, path := output_path(tmp_path, suffix), fill=0)
     fasta.write_text(fasta.read_text() * 1000 + ">last\nMK?LV\n")
     before = contents(tmp_path)
     with pytest.raises(InputError, match="last"):

@@ -54,21 +54,50 @@ def test_the_checksum_is_that_of_the_files_end_to_end(tmp_path):
     assert found["profile_sources"] == ["psiblast"]
 
 
-def test_profiles_of_another_source_are_reported(tmp_path):
-    encode_file(EXAMPLES / "pssm", path := tmp_path / "out.npy")
-    recipe = read_recipe(path)
-    recipe["input"]["profile_sources"] = ["mmseqs"]
-    with pytest.warns(protlag.DataWarning, match="8 records from another source"):
-        encode_file(EXAMPLES / "pssm", path, recipe=recipe)
-    with pytest.warns(protlag.DataWarning, match="8 records from another source"):
-        protlag.encode(protlag.read_profiles(EXAMPLES / "pssm"), recipe=recipe)
+def test_a_subclass_without_a_name_is_not_replayed_as_its_parent(fasta, tmp_path):
+    class Doubled(PseAAC):
+        def compute(self, batch, out, job):
+            super().compute(batch, out, job)
+            out *= 2
+
+    encode_file(fasta, path := tmp_path / "out.npy", Doubled(lag=2))
+    np.testing.assert_array_equal(read_features(path), 2 * PseAAC(lag=2)(some_proteins()))
+    with pytest.raises(ParameterError, match="Doubled is a subclass of pseaac"):
+        protlag.encode(some_proteins(), recipe=path)
 
 
-def test_a_recipe_with_a_step_says_that_it_was_not_taken(fasta, tmp_path):
-    encode_file(fasta, path := tmp_path / "out.npy")
-    recipe = read_recipe(path) | {"step": {"name": "windows", "size": 41}}
-    with pytest.warns(protlag.DataWarning, match="made from windows"):
-        encode_file(fasta, path, recipe=recipe)
+@pytest.mark.parametrize(
+    ("recipe", "output"),
+    [
+        ("train.npy", "train.npy"),
+        ("link.npy", "train.npy"),
+        ("train.npy", "train.npy.ids.tsv"),
+        ("train.npy.recipe.json", "train.npy"),
+        ("out.parquet.recipe.json", "out.parquet"),
+        ("parts", "parts/1.npy"),
+    ],
+)
+def test_an_output_never_replaces_the_recipes_files(fasta, tmp_path, recipe, output):
+    (tmp_path / "parts").mkdir()
+    encode_file(fasta, tmp_path / "parts" / "1.npy", shard=(1, 1))
+    encode_file(fasta, tmp_path / "train.npy")
+    (tmp_path / "link.npy").symlink_to("train.npy")
+    (tmp_path / "out.parquet.recipe.json").write_text(json.dumps(read_recipe(tmp_path / "parts")))
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    with pytest.raises(ParameterError, match="is also an input"):
+        encode_file(EXAMPLES / "proteins.fasta", tmp_path / output, recipe=tmp_path / recipe)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "output"), [("own.csv", "own.csv"), ("out.npy.columns.tsv", "out.npy")]
+)
+def test_an_output_never_replaces_a_file_of_scales(fasta, tmp_path, name, output):
+    text = "residue,own\n" + "".join(f"{a},{n}\n" for n, a in enumerate("ACDEFGHIKLMNPQRSTVWY"))
+    (scales := tmp_path / name).write_text(text)
+    with pytest.raises(ParameterError, match="is also an input"):
+        encode_file(fasta, tmp_path / output, f"pseaac:properties={scales}")
+    assert scales.read_text() == text
 
 
 def test_annotations_keep_their_vocabulary_and_take_a_new_table(fasta, tmp_path):
@@ -83,7 +112,7 @@ def test_annotations_keep_their_vocabulary_and_take_a_new_table(fasta, tmp_path)
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"recipe_version": 2}, "newer protlag"),
+        ({"recipe_version": 3}, "newer protlag"),
         ({"descriptors": [{"name": "this", "parameters": {}}]}, "no descriptor is called"),
         ({"descriptors": [{"name": "aac", "parameters": {"x": 1}}]}, "no parameter 'x'"),
         ({"descriptors": 7}, "damaged"),

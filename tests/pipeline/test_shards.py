@@ -47,6 +47,7 @@ def test_merged_parts_are_the_single_run(tmp_path, suffix, kind, count):
     source, options = (
         (EXAMPLES / "pssm", {}) if kind == "profiles" else (source, {"label": "header"})
     )
+    options["fill"] = 0 if suffix == "libsvm" else None
     parts = write_parts(source, tmp_path / "parts", count, suffix, "pseaac", **options)
     random.Random(0).shuffle(parts)
     single, merged = tmp_path / f"single.{suffix}", tmp_path / f"merged.{suffix}"

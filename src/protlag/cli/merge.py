@@ -12,5 +12,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    options = {"output_format": arguments.output_format, "precision": arguments.precision}
+    options = {name: getattr(arguments, name) for name in ("output_format", "precision", "fill")}
     report(merge(arguments.parts, arguments.output, **options), arguments)

@@ -27,6 +27,11 @@ def add_descriptor_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--recipe", metavar="OUTPUT", help="take descriptors and policies from an earlier output")
     add("--annotations", metavar="FILE", help="the new records' terms, if the recipe needs them")
+    add(
+        "--allow-other-source",
+        action="store_true",
+        help="take profiles from another program or search matrix than the recipe's",
+    )
 
 
 def add_run_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +55,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--output-format", choices=FORMATS, help="whatever the output's name")
     add("--precision", type=int, metavar="DIGITS", help="significant digits of text (default: all)")
+    add("--fill", type=float, metavar="NUMBER", help="for every undefined value (default: NaN)")
     add("-q", "--quiet", action="store_true", help="show no progress and no summary")
 
 
@@ -70,8 +76,11 @@ def _shard(text: str) -> tuple[int, int]:
 
 def encoding_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The flags as keyword arguments of `encode_file`."""
-    names = ("recipe", "annotations", "unknown", "short", "dtype", "threads", "backend", "shard")
-    options = {name: getattr(arguments, name) for name in (*names, "output_format", "precision")}
+    names = (
+        *("recipe", "annotations", "allow_other_source", "unknown", "short", "fill", "dtype"),
+        *("threads", "backend", "shard", "output_format", "precision"),
+    )
+    options = {name: getattr(arguments, name) for name in names}
     rows_on_screen = arguments.output in (None, "-") and sys.stdout.isatty()
     progress = not arguments.quiet and not rows_on_screen
     return {**options, **read_options(arguments), "progress": progress}

@@ -3,6 +3,9 @@
 import argparse
 
 from ..derived.sliding import SITES, Cutter
+from ..errors import ParameterError
+from ..pipeline import read_recipe
+from ..pipeline.steps import window_settings
 from .input_arguments import add_input_arguments
 from .listed import read_listing, run_expanded
 from .run_arguments import add_encoding_arguments
@@ -10,9 +13,14 @@ from .run_arguments import add_encoding_arguments
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("windows").add_argument
-    add("--size", type=int, required=True, metavar="N", help="positions in each window")
-    add("--step", type=int, default=1, metavar="N", help="from one start to the next (default: 1)")
-    add("--tail", action="store_true", help="add a window for what the last that fits leaves over")
+    add("--size", type=int, metavar="N", help="positions in each window (default: the recipe's)")
+    add("--step", type=int, metavar="N", help="from one start to the next (default: 1)")
+    add(
+        "--tail",
+        action="store_true",
+        default=None,
+        help="add a window for what the last that fits leaves over",
+    )
     add("--residues", metavar="LETTERS", help="centre a window on each of these, such as STY")
     add(
         "--sites",
@@ -31,7 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings = {key: getattr(arguments, key) for key in ("size", "step", "residues", "tail", "pad")}
+    recorded = read_recipe(arguments.recipe).get("step") if arguments.recipe else None
+    settings = window_settings(vars(arguments), recorded, has_sites=arguments.sites is not None)
+    if settings["size"] is None:
+        raise ParameterError("give --size, or a --recipe whose rows are windows")
     listing = read_listing(arguments.sites, SITES, arguments)
     cutter = Cutter(listing=listing, **settings)
     run_expanded(arguments, {"name": "windows", **settings}, listing, cutter.expand)

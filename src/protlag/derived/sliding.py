@@ -85,7 +85,7 @@ class Cutter:
     ) -> None:
         self.size, self.step = _length("size", size), _length("step", step)
         self.listing, self.tail, self.pad = listing, tail, pad
-        self.residues = None if residues is None else _letters(residues)
+        self.residues = None if residues is None else residue_letters(residues)
         if listing and self.residues:
             raise ParameterError("centre windows on sites or on residues, not both")
         if listing or self.residues:
@@ -151,7 +151,7 @@ class Cutter:
         """`starts` count from 0, and windows may reach past either end of their records."""
         batch, size = parents.batch, self.size
         first, end = starts.clip(0), np.minimum(starts + size, parents.lengths[records])
-        fields |= {"start": first + 1, "end": end}
+        fields |= {"start": first + 1, "end": end, "size": np.full(len(starts), size)}
         before, padding = first - starts, size - (end - first)
         edges = np.flatnonzero(padding)
         if names is None:
@@ -204,7 +204,7 @@ def _length(name: str, value: Any) -> int:
     )
 
 
-def _letters(given: Any) -> str:
+def residue_letters(given: Any) -> str:
     """One-letter codes. "Ser" would mean S, E and R, so mixed case is refused."""
     parts = map(str, given) if isinstance(given, Iterable) else ()
     letters = "".join("".join(parts).replace(",", " ").split())

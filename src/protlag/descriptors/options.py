@@ -1,7 +1,9 @@
 """The options of a run, the same for every way in."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, TypedDict
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from ..errors import ParameterError
 from ..kernels import default_backend, load_backend
-from .parameters import one_of, whole
+from .parameters import one_of, true_or_false, whole
 
 CHOICES = {
     "dtype": ("float64", "float32"),
@@ -29,6 +31,8 @@ class RunOptions(TypedDict, total=False):
     unknown: Literal["mask", "drop", "error"]
     short: Literal["nan", "zero", "error", "skip"]
     alphabet: Literal["protein", "dna", "rna"] | None
+    fill: float | None
+    allow_other_source: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Options:
     unknown: str = "mask"
     short: str = "nan"
     alphabet: str | None = None  # what the input is, whatever it looks like
+    fill: float | None = None  # the number for every undefined value; None leaves NaN
+    allow_other_source: bool = False  # profiles unlike those of a recipe or a fitted Encoder
 
     def __post_init__(self) -> None:
         if self.dtype not in CHOICES["dtype"] or not isinstance(self.dtype, str):
@@ -54,7 +60,19 @@ class Options:
                 one_of(*choices)(name, value)
         if self.threads is not None:
             whole(1, MAX_THREADS)("threads", self.threads)
+        object.__setattr__(self, "fill", checked_fill(self.fill, self.dtype))
+        true_or_false("allow_other_source", self.allow_other_source)
         load_backend(self.backend or default_backend())
+
+
+def checked_fill(fill: object, dtype: DTypeLike) -> float | None:
+    """NaN is no fill at all, which is how a run turns off that of a recipe."""
+    if fill is None:
+        return None
+    largest = float(np.finfo(np.float32 if dtype == "float32" else np.float64).max)
+    if isinstance(fill, bool) or not isinstance(fill, Real) or abs(float(fill)) > largest:
+        raise ParameterError(f"fill must be a finite number that fits {dtype}, not {fill!r}")
+    return None if math.isnan(fill) else float(fill)
 
 
 DEFAULT_OPTIONS = Options()

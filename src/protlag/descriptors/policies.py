@@ -1,10 +1,11 @@
-"""What a run does about unknown letters, short records and the wrong kind of sequence."""
+"""What a run does about unknown letters, short records, undefined values and the wrong input."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..batches import Batch, Profiles, Sequences, offsets_of
 from ..errors import InputError
@@ -20,13 +21,9 @@ MASKED_LETTERS = Oddity("masked", "with unknown letters, which were masked (left
 DROPPED_LETTERS = Oddity("masked", "with unknown letters, which were dropped")
 NO_ANNOTATION = Oddity("unannotated", "with no annotation, so every term is 0")
 TOO_SHORT = {
-    "nan": Oddity("short", "too short, so what is undefined is NaN"),
     "zero": Oddity("short", "too short, so what is missing counts as 0"),
     "skip": Oddity("short", "too short, and skipped"),
 }
-NOT_DEFINED = Oddity(
-    "undefined", "with NaN from a zero variance or a denominator that is not positive"
-)
 
 
 def prepare_input(
@@ -108,15 +105,37 @@ def report_flags(
         if options.short == "error":
             raise slab.error(short[0], f"too short: {_shortfall(neediest, slab, short[0])}")
         examples = (f"{slab.names[i]} ({_shortfall(neediest, slab, i)})" for i in map(int, short))
-        notices.add(TOO_SHORT[options.short], examples, len(short))
+        undefined = Oddity("short", f"too short, so what is undefined is {_stand_in(options)}")
+        notices.add(TOO_SHORT.get(options.short, undefined), examples, len(short))
     oddities = {
         MASKED: DROPPED_LETTERS if options.unknown == "drop" else MASKED_LETTERS,
-        UNDEFINED: NOT_DEFINED,
         UNANNOTATED: NO_ANNOTATION,
     }
     for flag, oddity in oddities.items():
         found = odd[flags[odd] & flag != 0]
         notices.add(oddity, (str(slab.names[index]) for index in found), len(found))
+
+
+def report_undefined(
+    descriptor: "Descriptor", slab: Batch[Any], flags: Bytes, options: Options, notices: Notices
+) -> None:
+    """Report the records that this descriptor flagged, and clear the flag for the next one."""
+    found = np.flatnonzero(flags & UNDEFINED)
+    flags[found] ^= UNDEFINED
+    cause = f"a zero variance or a denominator that is not positive in {descriptor.name}"
+    oddity = Oddity("undefined", f"with {cause}, so what is undefined is {_stand_in(options)}")
+    notices.add(oddity, (str(slab.names[index]) for index in found), len(found))
+
+
+def _stand_in(options: Options) -> str:
+    if options.fill is None:
+        return "NaN (fill= or --fill gives it a number)"
+    return f"filled with {options.fill:g}"
+
+
+def fill_undefined(values: NDArray[Any], fill: float | None) -> None:
+    if fill is not None:
+        values[~np.isfinite(values)] = fill
 
 
 def _shortfall(descriptor: "Descriptor", slab: Batch[Any], index: int) -> str:

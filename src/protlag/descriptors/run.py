@@ -16,7 +16,7 @@ from ..kernels import Bytes, Integers, Job, default_backend, load_backend, usabl
 from ..limits import check_fits_in_memory
 from ..notices import Notices
 from .options import Options
-from .policies import prepare_input, report_flags
+from .policies import fill_undefined, prepare_input, report_flags, report_undefined
 
 if TYPE_CHECKING:
     from .base import Descriptor
@@ -74,6 +74,9 @@ def run(
             records, own_job = prepare_input(descriptor, slab, job, options)
             descriptor.compute(records, values[:, column : column + width], own_job)
             column += width
+            if np.count_nonzero(job.flags):
+                report_undefined(descriptor, slab, job.flags, options, notices)
+        fill_undefined(values, options.fill)
         if np.count_nonzero(job.flags):
             report_flags(descriptors, slab, job.flags, options, notices)
         if not in_place:

@@ -13,9 +13,10 @@ from ..tables import (
     as_scales,
     builtin_scales,
     kernel_scales,
+    published_scale,
     scale_name,
 )
-from .base import SequenceDescriptor
+from .base import Descriptor, SequenceDescriptor
 from .parameters import alphabet_name, one_of
 
 
@@ -47,6 +48,15 @@ class WordScales(SequenceDescriptor):
                 raise ParameterError(f"{cause}: give your own")
         self._keep("properties", as_scales(given, self.symbols, self.word))
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_mended": True}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """A pickle of 0.1.0 has no mark. In it, a mended scale's name means the published one."""
+        vars(self).update(state)
+        if not vars(self).pop("_mended", False):
+            self._keep("properties", with_published_scales(self).parameters["properties"])
+
     @property
     def symbols(self) -> Alphabet:
         return ALPHABETS[self.alphabet]
@@ -65,3 +75,12 @@ class WordScales(SequenceDescriptor):
         scales = kernel_scales(self.properties, self.symbols, self.word)
         coding = self.symbols.coding(self.word)
         job.kernels.scale_products(job, batch.letters, coding, scales, channels, statistic, out)
+
+
+def with_published_scales(descriptor: Descriptor) -> Descriptor:
+    """What 0.1.0 made of the same parameters. It is the same object if no scale was mended."""
+    if not isinstance(descriptor, WordScales):
+        return descriptor
+    given, alphabet, word = descriptor.properties, descriptor.symbols, descriptor.word
+    published = tuple(published_scale(scale, alphabet, word) for scale in given)
+    return descriptor if published == given else descriptor.replace(properties=published)

@@ -50,6 +50,7 @@ class Packer:
             percentages if has_percentages else None,
             fields={
                 "source": np.array([profile.source for profile in profiles], object),
+                "gapped_lambda": np.array([profile.scale or np.nan for profile in profiles], float),
                 "has_sequence": np.array([profile.has_sequence for profile in profiles], bool),
             },
             path=paths.pop() if len(paths) == 1 else None,

@@ -1,7 +1,7 @@
 """A matrix of features that knows its rows and columns."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -9,6 +9,14 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..errors import import_extra
 from ..notices import counted
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def pandas_index(data: Any, single: bool) -> "pandas.Index | None":
+    """The index of a Series or a DataFrame of records. That of a single profile is of positions."""
+    return data.index.copy() if hasattr(data, "iloc") and not single else None
 
 
 class Features(NDArrayOperatorsMixin):
@@ -18,6 +26,8 @@ class Features(NDArrayOperatorsMixin):
     `labels` and `filled` have one entry for each row, if the input had them, or else are None.
     """
 
+    _index: "pandas.Index | None" = None  # pickles of 0.1.0 have none
+
     def __init__(
         self,
         ids: list[str],
@@ -25,15 +35,19 @@ class Features(NDArrayOperatorsMixin):
         values: NDArray[Any],
         labels: NDArray[Any] | None = None,
         filled: NDArray[np.bool_] | None = None,
+        index: "pandas.Index | None" = None,
     ) -> None:
         self.ids, self.columns, self.values = ids, columns, values
-        self.labels, self.filled = labels, filled
+        self.labels, self.filled, self._index = labels, filled, index
 
     def to_pandas(self) -> Any:
-        """A DataFrame with the ids as its index, and any `label` and `filled` in front."""
+        """A DataFrame with any `label` and `filled` in front.
+
+        Its index is that of the Series or DataFrame that was encoded, and otherwise the ids.
+        """
         pandas = import_extra("pandas", "pandas")
-        index = pandas.Index(self.ids, name="id", dtype=str)
-        frame = pandas.DataFrame(self.values, index, self.columns)
+        index = pandas.Index(self.ids, name="id", dtype=str) if self._index is None else self._index
+        frame = pandas.DataFrame(self.values, index.copy(), self.columns)
         for position, (name, values) in enumerate(self._fields().items()):
             kind = str if name == "label" else bool
             frame.insert(position, name, pandas.Series(values, dtype=kind).array)

@@ -1,14 +1,17 @@
 """Encode records that are in memory."""
 
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..batches import Profiles
 from ..descriptors.options import RunOptions, check_option_names
 from ..descriptors.run import collect
 from ..io.output.rows import Rows
 from ..notices import Notices
-from .features import Features
+from .features import Features, pandas_index
 from .plan import Descriptors, Plan, RecipeSource
+
+if TYPE_CHECKING:
+    import pandas
 
 
 def encode(
@@ -27,11 +30,15 @@ def encode(
     plan = Plan(descriptors, options, recipe, annotations)
     plan.suit("profiles" if isinstance(data, Profiles) else "sequences")
     with Notices() as notices:
-        batch, _ = collect(data, plan.descriptors, notices)
-        plan.check_sources(batch, notices)
-        return as_features(plan.encode(batch, plan.options, notices), list(plan.columns))
+        batch, single = collect(data, plan.descriptors, notices)
+        plan.check_records(batch, None, notices)
+        rows = plan.encode(batch, plan.options, notices)
+    index = pandas_index(data, single)
+    if index is not None and rows.kept is not None:
+        index = index[rows.kept]
+    return as_features(rows, list(plan.columns), index)
 
 
-def as_features(rows: Rows, columns: list[str]) -> Features:
-    fields = rows.fields
-    return Features(rows.ids, columns, rows.values, fields.get("label"), fields.get("filled"))
+def as_features(rows: Rows, columns: list[str], index: "pandas.Index | None" = None) -> Features:
+    labels, filled = rows.fields.get("label"), rows.fields.get("filled")
+    return Features(rows.ids, columns, rows.values, labels, filled, index)

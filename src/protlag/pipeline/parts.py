@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..descriptors.options import checked_fill
+from ..descriptors.policies import fill_undefined
 from ..errors import InputError, ParameterError
 from ..io.options import Inputs
 from ..io.output.rows import FIELDS, Layout, Rows
@@ -17,6 +19,7 @@ from .features import Features
 from .files import Summary, describe_output, write_behind
 from .memory import as_features
 from .recipes import Recipe
+from .sources import join_sources
 
 if TYPE_CHECKING:
     from ..io.output.stored import Stored
@@ -53,8 +56,12 @@ def merge(
     *,
     output_format: str | None = None,
     precision: int | None = None,
+    fill: float | None = None,
 ) -> Summary:
-    """Join the outputs of all the shards of a run, given in any order, into any format."""
+    """Join the outputs of all the shards of a run, given in any order, into any format.
+
+    `fill` is the number for every value that the shards left undefined.
+    """
     from ..io.output.destination import Destination
 
     started = time.perf_counter()
@@ -63,12 +70,24 @@ def merge(
     destination.protect(path for part in stored for path in part.files)
     recipe = whole_recipe(stored)
     layout, blocks = _joined(stored)
+    if (fill := checked_fill(fill, layout.dtype)) is not None:
+        if (used := recipe["options"].setdefault("fill", fill)) != fill:
+            raise ParameterError(
+                f"the parts are already filled with {used:g}: for {fill:g}, encode them again"
+            )
+        blocks = (_filled(rows, fill) for rows in blocks)
     with destination.open(layout) as writer:
         described = describe_output(destination, write_behind(writer, blocks))
         precisions = (precision, recipe["output"]["precision"])
         described["precision"] = min(filter(None, precisions), default=None)
         writer.finish(recipe | {"output": described})
     return summary_of(recipe, time.perf_counter() - started)
+
+
+def _filled(rows: Rows, fill: float) -> Rows:
+    values = rows.values.copy()  # a reader's own array may be read-only
+    fill_undefined(values, fill)
+    return rows._replace(values=values)
 
 
 def summary_of(recipe: Recipe, seconds: float) -> Summary:
@@ -133,7 +152,7 @@ def _what_parts_share(recipe: Recipe) -> dict[str, Any]:
         "their table of annotations": recipe["input"].get("annotations_crc32"),
         "their options": (recipe["options"], recipe["read"], recipe["step"]),
         "their precision": recipe["output"]["precision"],
-        "protlag's version": recipe["protlag_version"],
+        "protlag's version": (recipe["protlag_version"], recipe["recipe_version"]),
     }
 
 
@@ -148,8 +167,7 @@ def whole_recipe(parts: Sequence["Stored"]) -> Recipe:
     shares = ((int(recipe["shard"]["crc32"], 16), recipe["shard"]["bytes"]) for recipe in recipes)
     described = first["input"] | {"crc32": f"{join_shares(shares):08x}"}
     if "profile_sources" in described:
-        sources = {source for recipe in recipes for source in recipe["input"]["profile_sources"]}
-        described["profile_sources"] = sorted(sources)
+        described |= join_sources(*(recipe["input"] for recipe in recipes))
     output = first["output"] | {"rows": sum(map(_rows_in, parts))}
     whole = first | {"input": described, "shard": None, "counts": dict(counts), "output": output}
     return {key: value for key, value in whole.items() if key != "files"}

@@ -1,6 +1,5 @@
 """What a run is to do, from descriptors and options or from a recipe."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -13,21 +12,32 @@ from ..batches import Batch
 from ..descriptors import PSSMDT, Descriptor, PseAAC
 from ..descriptors.options import Options, RunOptions
 from ..descriptors.run import Input, run
-from ..errors import DataWarning, ParameterError
+from ..errors import ParameterError
 from ..io.options import ReadOptions
 from ..io.output.rows import FIELDS, Rows
 from ..kernels import SHORT
 from ..limits import check_width
-from ..notices import Notices, Oddity
+from ..notices import Notices
 from .columns import Columns
-from .recipes import Recipe, describe, input_tables, plain, read_recipe, rebuild
+from .recipes import (
+    Recipe,
+    describe,
+    descriptors_of,
+    input_tables,
+    plain,
+    read_recipe,
+    recipe_files,
+    recipe_version,
+)
+from .sources import check_sources, join_sources
 from .specs import parse_descriptor
+from .steps import check_cut_alike, check_same_step
 
 # A descriptor, its text as on the command line, or several of them
 Descriptors = Descriptor | str | Iterable[Descriptor | str]
 RecipeSource = Recipe | str | PathLike[str] | None
 
-POLICIES = ("dtype", "unknown", "short", "alphabet")  # the options that change the values
+POLICIES = ("dtype", "unknown", "short", "alphabet", "fill")  # the options that change the values
 PATHS = ("sequences", "lookup")  # read options that are input, and so count in the checksum
 # Read options that describe one input, and so do not pass from a recipe to another
 ABOUT_ONE_INPUT = (
@@ -54,13 +64,13 @@ class Plan:
         recipe: RecipeSource = None,
         annotations: Any = None,
     ) -> None:
-        self.files: list[Path] = []  # that parameters were read from
+        self.files: list[Path] = []  # that parameters or the recipe were read from
         self.descriptors = list(self._each_descriptor(descriptors))
         known = RunOptions.__annotations__ | ReadOptions.__annotations__
         for name in options.keys() - known:
             raise ParameterError(f"there is no option {name!r}; there are {', '.join(known)}")
         given = {name: value for name, value in options.items() if value is not None}
-        self._recipe_sources: list[str] = []
+        self._recipe_sources = join_sources()
         self._recipe_step: dict[str, Any] = {}
         if recipe is not None:
             given = self._follow(recipe, annotations, "sequences" in given) | given
@@ -70,7 +80,7 @@ class Plan:
                 "otherwise use -d annotations:table=FILE"
             )
         if isinstance(annotations, str | PathLike):
-            self.files.append(Path(annotations))
+            self.files.append(Path(annotations).expanduser())
         self.options = Options(
             **{k: v for k, v in given.items() if k in RunOptions.__annotations__}
         )
@@ -98,34 +108,30 @@ class Plan:
         is_path = isinstance(source, str | PathLike)
         with reading(Path(source if is_path else "recipe")):
             recipe = read_recipe(source) if is_path else source
-            self._recipe_sources = list(recipe.get("input", {}).get("profile_sources", ()))
+            self.files += recipe_files(source) if is_path else []
+            self._recipe_sources = join_sources(recipe.get("input", {}))
             self._recipe_step = dict(recipe.get("step") or {})
-            self.descriptors = [rebuild(entry, annotations) for entry in recipe["descriptors"]]
+            self.descriptors = descriptors_of(recipe, annotations)
             if not self.descriptors or self.width != recipe.get("width", self.width):
                 raise ParameterError("the recipe's descriptors do not give its number of columns")
             ignored = ABOUT_ONE_INPUT if has_sequences else (*ABOUT_ONE_INPUT, "missing")
             read = {k: v for k, v in recipe.get("read", {}).items() if k not in ignored}
-            return read | {k: v for k, v in recipe["options"].items() if k in POLICIES and v}
+            policies = {k: v for k, v in recipe["options"].items() if k in POLICIES}
+            return read | {k: v for k, v in policies.items() if v is not None}
 
     def suit(self, kind: str) -> None:
         """Without descriptors, take the usual one for this kind of input."""
         self.descriptors = self.descriptors or [PSSMDT() if kind == "profiles" else PseAAC()]
 
-    def check_sources(self, batch: Input, notices: Notices) -> set[str]:
-        """The formats of the batch's profiles. Any that the recipe did not have are reported."""
-        sources = getattr(batch, "fields", {}).get("source", ())
-        found = set(sources) - {None, "blosum62"}
-        if self._recipe_sources and (new := found - set(self._recipe_sources)):
-            odd = [f"{batch.names[i]} ({name})" for i, name in enumerate(sources) if name in new]
-            text = f"from another source than the recipe's {' and '.join(self._recipe_sources)}"
-            notices.add(Oddity("other source", text), odd, len(odd))
-        return found
+    def check_step(self, step: Step | None, kind: str) -> None:
+        if self._recipe_step and step:
+            check_same_step(self._recipe_step, step.description, kind)
 
-    def check_step(self, step: Step | None) -> None:
+    def check_records(self, batch: Input, step: Step | None, notices: Notices) -> None:
+        """Refuse records that would give other features than the recipe's, under the same names."""
+        check_sources(self._recipe_sources, batch, self.descriptors, self.options, notices)
         if self._recipe_step and not step:
-            name = self._recipe_step.get("name")
-            message = f"the recipe's rows were made from {name}, but this run takes whole records"
-            warnings.warn(f"{message}: see `protlag {name}`", DataWarning, stacklevel=4)
+            check_cut_alike(self._recipe_step, batch)
 
     @property
     def width(self) -> int:
@@ -143,14 +149,15 @@ class Plan:
 
     def recipe(self, step: Step | None) -> Recipe:
         """The part of a recipe that is known before the run."""
-        from ..io.output.stored import RECIPE_VERSION
-
+        options = {name: getattr(self.options, name) for name in POLICIES}
+        if options["fill"] is None:
+            del options["fill"]
         return {
-            "recipe_version": RECIPE_VERSION,
+            "recipe_version": recipe_version(self.descriptors),
             "protlag_version": __version__,
             "descriptors": list(map(describe, self.descriptors)),
             "width": self.width,
-            "options": {name: getattr(self.options, name) for name in POLICIES},
+            "options": options,
             "read": plain({k: v for k, v in self.read.items() if k not in PATHS}),
             "step": plain(step and step.description),
         }
@@ -160,8 +167,9 @@ class Plan:
         ids = list(batch.names if isinstance(batch.names, list) else map(str, batch.names))
         held = getattr(batch, "fields", {})
         fields = {name: held[name].astype(kind) for name, kind in FIELDS.items() if name in held}
+        kept = None
         if options.short == "skip" and (flags & SHORT).any():
             kept = np.flatnonzero(flags & SHORT == 0)
             ids, values = [ids[index] for index in kept.tolist()], values[kept]
             fields = {name: field[kept] for name, field in fields.items()}
-        return Rows(ids, values, fields)
+        return Rows(ids, values, fields, kept)

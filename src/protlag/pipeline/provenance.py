@@ -42,7 +42,7 @@ def describing_input(stream: Stream, wanted: bool) -> Iterator[Callable[[], dict
         if source.stream_digest:
             described["sha256"] = source.stream_digest
         if source.kind == "profiles":
-            described["profile_sources"] = sorted(stream.profile_sources)
+            described |= stream.profile_sources
         if tables := tables_checksum(stream.plan):
             described["annotations_crc32"] = tables
         return {"input": described, "shard": shard}

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..descriptors import Descriptor
 from ..descriptors.registry import descriptor_class
+from ..descriptors.word_scales import with_published_scales
 from ..errors import InputError, ParameterError
 from ..tables import Scale
 from .specs import check_keys, read_parameter_file
@@ -34,15 +35,46 @@ def read_recipe(path: str | PathLike[str]) -> Recipe:
     return recipe
 
 
+def recipe_files(path: str | PathLike[str]) -> list[Path]:
+    """The files that `read_recipe` rests on."""
+    from ..io.output.stored import Stored
+
+    path = Path(path).expanduser()
+    if path.is_dir():
+        return list(path.iterdir())
+    return [path] if path.suffix.lower() == ".json" else Stored(path).files
+
+
+def recipe_version(descriptors: Iterable[Descriptor]) -> int:
+    """The oldest version in which the descriptors' names and settings mean what they do now."""
+    return 1 if all(with_published_scales(d) is d for d in descriptors) else 2
+
+
+def descriptors_of(recipe: Recipe, annotations: Any) -> list[Descriptor]:
+    descriptors = [rebuild(entry, annotations) for entry in recipe["descriptors"]]
+    if recipe.get("recipe_version") == 1:
+        return list(map(with_published_scales, descriptors))
+    return descriptors
+
+
 def describe(descriptor: Descriptor) -> dict[str, Any]:
     """The name and the settings. A parameter that is input data is left out."""
     settings = [field.name for field in dataclasses.fields(descriptor) if not _is_input(field)]
     parameters = {name: plain(getattr(descriptor, name)) for name in settings}
-    return {"name": descriptor.name, "parameters": parameters}
+    if "name" in vars(cls := type(descriptor)):
+        return {"name": descriptor.name, "parameters": parameters}
+    # The name that it inherits would be looked up as its parent.
+    return {"name": cls.__qualname__, "inherits": descriptor.name, "parameters": parameters}
 
 
 def rebuild(described: Mapping[str, Any], annotations: Any) -> Descriptor:
     """The inverse of `describe`. The name is only ever looked up among known descriptors."""
+    if "inherits" in described:
+        raise ParameterError(
+            f"the recipe's {described['name']} is a subclass of {described['inherits']} with no "
+            "`name` of its own, so it cannot be looked up: pass the descriptor itself, or give "
+            "the class a name and write the recipe again"
+        )
     cls = descriptor_class(described["name"])
     parameters = {name: _frozen(value) for name, value in described["parameters"].items()}
     for field in filter(_is_input, dataclasses.fields(cls)):

@@ -18,6 +18,7 @@ from ..notices import Notices
 from .features import Features
 from .memory import as_features
 from .plan import Descriptors, Plan, RecipeSource, Step
+from .sources import join_sources, sources_of
 
 AnyBatch = TypeVar("AnyBatch", bound=Batch[Any])
 
@@ -58,9 +59,9 @@ class Stream:
         self.source = open_source(inputs, self.notices, **plan.read)
         self.paths = self.source.paths
         self.records = self.residues = 0
-        self.profile_sources: set[str] = set()
+        self.profile_sources = join_sources()
         plan.suit(self.source.kind)
-        plan.check_step(step)
+        plan.check_step(step, self.source.kind)
         for descriptor in plan.descriptors:
             if descriptor.takes == "profiles" and self.source.kind != "profiles":
                 raise InputError(
@@ -89,7 +90,8 @@ class Stream:
     def _pieces(self) -> Iterator[Batch[Any]]:
         width, cost = self.plan.width, sum(d.cost for d in self.plan.descriptors)
         for read in self.source.batches(self.shard):
-            self.profile_sources |= self.plan.check_sources(read, self.notices)
+            self.plan.check_records(read, self.step, self.notices)
+            self.profile_sources = join_sources(self.profile_sources, sources_of(read))
             for batch in self.step.apply(read) if self.step else (read,):
                 self.records += len(batch)
                 self.residues += len(batch.letters)
@@ -134,6 +136,6 @@ def encode_batches(
     def batches() -> Iterator[Features]:
         columns = list(stream.plan.columns)
         with stream.notices:
-            yield from (as_features(rows, columns) for rows in stream if rows.ids)
+            yield from (as_features(rows, columns.copy()) for rows in stream if rows.ids)
 
     return batches()

@@ -13,7 +13,15 @@ from .alphabets import (
 from .annotations import AnnotationTable
 from .files import read_numbers, read_rows
 from .matrices import Matrix, as_matrix, matrix_values
-from .scales import CLASSIC_SCALES, Scale, as_scales, builtin_scales, kernel_scales, scale_name
+from .scales import (
+    CLASSIC_SCALES,
+    Scale,
+    as_scales,
+    builtin_scales,
+    kernel_scales,
+    published_scale,
+    scale_name,
+)
 
 __all__ = [
     "ALPHABETS",
@@ -33,6 +41,7 @@ __all__ = [
     "group_coding",
     "kernel_scales",
     "matrix_values",
+    "published_scale",
     "read_numbers",
     "read_rows",
     "scale_name",

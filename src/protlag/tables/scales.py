@@ -17,6 +17,12 @@ CLASSIC_SCALES = (
     *("CHOC760101", "BIGC670101", "CHAM810101", "DAYM780201"),
 )
 TABLES = {(PROTEIN, 1): "protein_scales", (DNA, 2): "dna_2", (DNA, 3): "dna_3", (RNA, 2): "rna_2"}
+# What the published tables hold where ours are mended. NAME_published is the scale with these.
+MISPRINTS = {
+    (DNA, 3, "dnase_i"): {"TGA": 4.522, "TTT": -2.615},
+    (RNA, 2, "roll"): {"GG": 12.1},
+}
+PUBLISHED = "_published"
 
 
 class Scale(NamedTuple):
@@ -27,7 +33,12 @@ class Scale(NamedTuple):
 
 
 def scale_name(scale: str | Scale) -> str:
-    return scale if isinstance(scale, str) else scale.name
+    """The name in columns, which is the same for a mended scale and its published form."""
+    return scale.removesuffix(PUBLISHED) if isinstance(scale, str) else scale.name
+
+
+def published_scale(scale: str | Scale, alphabet: Alphabet, word: int) -> str | Scale:
+    return f"{scale}{PUBLISHED}" if (alphabet, word, scale) in MISPRINTS else scale
 
 
 def builtin_scales(alphabet: Alphabet, word: int) -> dict[str, tuple[float, ...]]:
@@ -100,6 +111,9 @@ def _look_up(name: str, alphabet: Alphabet, word: int) -> Scale:
     for key, values in builtin.items():
         if key.lower() == name.lower():
             return Scale(key, values)
+        if key + PUBLISHED == name.lower() and (misprints := MISPRINTS.get((alphabet, word, key))):
+            by_word = dict(zip(alphabet.words(word), values, strict=True)) | misprints
+            return Scale(key + PUBLISHED, tuple(by_word.values()))
     choices = [key for key in builtin if key not in CLASSIC_SCALES]
     if (alphabet, word) == (PROTEIN, 1):
         from aaindex import aaindex1  # slow to import
@@ -120,10 +134,11 @@ def kernel_scales(
     word: int = 1,
     standardize: bool = True,
 ) -> Scales:
-    """The scales as kernels take them. DNA's built-in tables are standardised as published."""
+    """The scales as kernels take them. DNA's came standardised, and stay so unless mended."""
     prepared = []
     for scale in properties:
         values = (_look_up(scale, alphabet, word) if isinstance(scale, str) else scale).values
-        as_published = alphabet == DNA and isinstance(scale, str)
+        is_mended = (alphabet, word, scale) in MISPRINTS
+        as_published = alphabet == DNA and isinstance(scale, str) and not is_mended
         prepared.append(prepare_scales(np.array([values]), standardize and not as_published))
     return Scales(*map(np.concatenate, zip(*prepared, strict=True)))

@@ -3,13 +3,13 @@
 import errno
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
 from ...descriptors.parameters import whole
 from ...errors import ParameterError
-from .formats import beside, format_of
+from .formats import RECIPE, beside, format_of
 from .rows import Layout
 from .staging import STANDARD_OUTPUT, Staging, is_stream
 from .writer import Writer
@@ -41,7 +41,8 @@ class Destination:
         if self.is_stream:
             return
         real = Path(os.path.realpath(self.path))
-        protect([self.path, *(beside(real, suffix) for suffix in self.format.side_files)], inputs)
+        suffixes = (*self.format.side_files, RECIPE)  # every format removes an older recipe
+        protect([self.path, *(beside(real, suffix) for suffix in suffixes)], inputs)
 
     @contextmanager
     def open(self, layout: Layout) -> Iterator[Writer]:
@@ -61,7 +62,7 @@ class Destination:
 def protect(outputs: Iterable[Path], inputs: Iterable[Path | int]) -> None:
     """Refuse to replace an input (a path or a file descriptor), or a read-only file."""
     existing = {path: path.stat() for path in outputs if path.exists()}
-    for status in map(os.stat, inputs) if existing else ():
+    for status in _statuses(inputs) if existing else ():
         for path in existing:
             if os.path.samestat(status, existing[path]):
                 raise ParameterError(f"{path} is also an input: give the output another name")
@@ -69,6 +70,12 @@ def protect(outputs: Iterable[Path], inputs: Iterable[Path | int]) -> None:
         if path.is_dir() or not os.access(path, os.W_OK):
             code = errno.EISDIR if path.is_dir() else errno.EACCES
             raise OSError(code, os.strerror(code), str(path))
+
+
+def _statuses(files: Iterable[Path | int]) -> Iterator[os.stat_result]:
+    for file in files:
+        with suppress(FileNotFoundError):  # such as a file that only a Dask client has read
+            yield os.stat(file)
 
 
 def _is_about_output(error: OSError, staging: Staging) -> bool:

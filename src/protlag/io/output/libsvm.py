@@ -1,8 +1,11 @@
-"""LIBSVM: a label, then `index:value` for each value that is not zero, counting from 1."""
+"""LIBSVM: a label, then `index:value` for each value that is not zero, counting from 1.
+
+The last column is written even if it is zero, because readers take the largest index as the width.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +25,14 @@ class Writer(NumbersWriter):
     def write(self, rows: Rows) -> None:
         super().write(rows)
         labels = _numeric_labels(rows)
+        _check_finite(rows, self.layout)
         # One row can be millions of values wide, so the steps ignore where rows end.
         values, width = rows.values.reshape(-1), self.layout.width
         for start in range(0, len(values), TEXT_VALUES):
             stop = min(start + TEXT_VALUES, len(values))
-            places = start + np.flatnonzero(values[start:stop])
+            written = values[start:stop] != 0
+            written[(width - 1 - start) % width :: width] = True
+            places = start + np.flatnonzero(written)
             text, bounds = self._pairs(places % width + 1, values[places])
             begun = range(-(-start // width), -(-stop // width))
             cuts = [*bounds[places.searchsorted(np.array(begun) * width)].tolist(), len(text)]
@@ -50,6 +56,21 @@ class Writer(NumbersWriter):
         kept[colons - 2] = kept[colons - 1] = False  # the ".0" of each index
         bounds = np.append(spaces, len(text)) - 2 * np.arange(len(values) + 1)
         return text[kept].tobytes(), bounds
+
+
+def _check_finite(rows: Rows, layout: Layout) -> None:
+    """libsvm reads NaN without a word, and then trains a model of NaN."""
+    finite = np.isfinite(rows.values)
+    if finite.all():
+        return
+    row, column = divmod(int(finite.argmin()), layout.width)
+    name, value = next(islice(layout.columns, column, None)), rows.values[row, column]
+    found = "NaN" if np.isnan(value) else "infinite"
+    advice = "give undefined values a number with fill= (--fill), such as 0"
+    if np.isinf(value) and layout.dtype == "float32":
+        advice = f"if it is too large for float32, use dtype float64; otherwise {advice}"
+    cause = f"{name} is {found}, which LIBSVM cannot hold: {advice}"
+    raise InputError(cause, record=rows.ids[row])
 
 
 def _numeric_labels(rows: Rows) -> list[bytes]:

@@ -14,6 +14,7 @@ class Rows(NamedTuple):
     ids: list[str]
     values: NDArray[Any]
     fields: dict[str, NDArray[Any]]
+    kept: NDArray[Any] | None = None  # the rows' places in their batch, if records were skipped
 
 
 class Layout(NamedTuple):

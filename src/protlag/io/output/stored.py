@@ -11,7 +11,8 @@ from ..checksums import fingerprint
 from .formats import FORMATS, IDS, RECIPE, Format, beside, format_of
 from .rows import Layout, Rows
 
-RECIPE_VERSION = 1
+# A recipe has version 2 only if it names a mended scale. In version 1 that name is the misprint.
+RECIPE_VERSIONS = (1, 2)
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def parse_recipe(text: bytes, path: Path) -> dict[str, Any]:
         recipe = orjson.loads(text.removeprefix(b"\xef\xbb\xbf"))
     if not isinstance(recipe, dict) or "recipe_version" not in recipe:
         raise InputError("this is not a recipe", path)
-    if recipe["recipe_version"] != RECIPE_VERSION:
+    if recipe["recipe_version"] not in RECIPE_VERSIONS:
         cause = f"this recipe has version {recipe['recipe_version']!r}, and needs a newer protlag"
         raise InputError(cause, path)
     return recipe

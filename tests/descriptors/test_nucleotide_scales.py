@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from support.generate import random_sequence
+
+import protlag
+
+SEQUENCE = random_sequence(400, letters="ACGT")
+OTHER_STRAND = SEQUENCE[::-1].translate(str.maketrans("ACGT", "TGCA"))
+
+
+@pytest.mark.parametrize(("alphabet", "word"), [("dna", 2), ("dna", 3), ("rna", 2)])
+def test_both_strands_have_the_same_correlations(alphabet, word):
+    descriptor = protlag.MoreauBroto(lag=3, alphabet=alphabet, word=word)
+    np.testing.assert_allclose(descriptor(SEQUENCE), descriptor(OTHER_STRAND), atol=1e-12)
+
+
+def squares(name, words):
+    """z^2 of each word, from a sequence in which it is the only pair."""
+    descriptor = protlag.MoreauBroto(lag=3, properties=name, alphabet="dna", word=3)
+    return descriptor([word * 2 for word in words])[:, 2]
+
+
+def test_the_mended_scale_is_standardised_again():
+    words = [a + b + c for a in "ACGT" for b in "ACGT" for c in "ACGT"]
+    assert squares("dnase_i", words).mean() == pytest.approx(1, rel=1e-12)
+
+
+def test_the_published_scale_can_be_named():
+    found = squares("dnase_i_published", ["TGA", "TTT", "AAA"])
+    np.testing.assert_allclose(found, [4.522**2, 2.615**2, 2.274**2], rtol=1e-12)
