@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from protlag.kernels import _pack, _scan
+from protlag.kernels import Mark, _pack, _scan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PIECES = [
@@ -81,8 +81,11 @@ def check_numbers(text: bytes) -> None:
 
 
 def check_letters(text: bytes) -> None:
-    letters, _, _ = _pack.pack_letters((text,))
-    clean = re.match(rb"(?:[A-Za-z0-9*.\s-]|\xc2\xa0)*", text)[0]
+    letters, _, marks = _pack.pack_letters((text,))
+    end = marks["stray"][0] if marks is not None and marks["bits"][0] & Mark.STRAY else len(text)
+    clean = text[:end]
+    assert not re.search(rb"[^A-Za-z0-9*.\s\xc2\xa0-]", clean)
+    assert not re.match(rb"[A-Za-z*.\s-]", text[end:])
     assert letters.tobytes() == clean.translate(None, NOT_LETTERS).upper().removesuffix(b"*")
     spans = np.array([[0, len(text)], [len(text) // 2, len(text)]])
     assert _pack.pack_spans(text, spans[:1])[0].tobytes() == letters.tobytes()

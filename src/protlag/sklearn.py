@@ -71,7 +71,7 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """X is whatever a descriptor takes. A single record gives one row."""
         descriptors, options, notices = self._descriptors(), self._options(), Notices()
-        batch, single = collect(X, descriptors, notices)
+        batch, single = collect(X, descriptors, options, notices)
         check_sources(getattr(self, "_sources", {}), batch, descriptors, options, notices)
         values, _ = run(descriptors, batch, options, notices)
         if notices.counts:

@@ -165,7 +165,7 @@ def test_a_nucleotide_file_is_refused_by_name(tmp_path):
     genes = protlag.read_sequences(path)
     with pytest.raises(InputError, match=r"genes\.fasta: this looks like DNA"):
         PseAAC()(genes)
-    assert_close(PseAAC()(genes, alphabet="protein"), PseAAC()([genes[0]]), 0)
+    assert_close(PseAAC()(genes, alphabet="protein"), PseAAC()([genes[0]], alphabet="protein"), 0)
     assert protlag.PseKNC()(genes).sum() == pytest.approx(1)
 
 

@@ -78,3 +78,19 @@ def test_the_row_of_a_matrix_is_the_earlier_residue(saved):
 def test_a_bad_cell_is_named(saved, rows, cell, error, message):
     with pytest.raises(error, match=message):
         Moran(3, read_scales(saved(text_of(rows).replace("5.02", cell))))
+
+
+@pytest.mark.parametrize("rows", [ACROSS, DOWN], ids=["across", "down"])
+@pytest.mark.parametrize("corner", ["#", "# name"])
+def test_a_heading_may_start_with_a_hash(saved, rows, corner):
+    found = read_scales(saved("# my scales\n" + text_of([[corner, *rows[0][1:]], *rows[1:]])))
+    assert found == {name: dict(zip(RESIDUES, row, strict=True)) for name, row in SCALES.items()}
+
+
+@pytest.mark.parametrize(
+    "turn", [list, lambda rows: zip(*rows, strict=True)], ids=["across", "down"]
+)
+def test_a_total_is_no_scale_and_an_empty_scale_is_refused(saved, turn):
+    assert list(read_scales(saved(text_of(turn([*ACROSS, ["Total", *["1"] * 20]]))))) == [*SCALES]
+    with pytest.raises(InputError, match="'bulk' has no values"):
+        read_scales(saved(text_of(turn([*ACROSS, ["bulk", *[""] * 20]]))))

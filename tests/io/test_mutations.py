@@ -9,7 +9,7 @@ import pytest
 from support.input_files import EXAMPLES, sample
 
 from protlag import ProtlagError
-from protlag.io.source import open_source
+from protlag.io.source import Source
 from protlag.notices import Notices
 
 DRIVER = Path(__file__).parents[2] / "ci" / "fuzz.py"
@@ -39,8 +39,8 @@ def test_readers_refuse_or_give_sound_batches(fuzz, write, name):
     for _ in range(200):
         try:
             path = write(name, fuzz["mutate"](SEEDS[name], generator))
-            batch = open_source(
-                path, Notices(), on_error=generator.choice(["error", "skip"])
+            batch = Source(
+                path, Notices(), {"on_error": generator.choice(["error", "skip"])}
             ).read()
         except ProtlagError:
             continue

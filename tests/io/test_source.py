@@ -16,7 +16,7 @@ from support.input_files import EXAMPLES, SAMPLES, psiblast_text, records_of
 from protlag import DataWarning, InputError, ParameterError, read_profiles, read_sequences
 from protlag.io.entries import Listing
 from protlag.io.names import id_of, is_data, stem_for
-from protlag.io.source import open_source
+from protlag.io.source import Source
 from protlag.notices import Notices
 
 FASTA = (EXAMPLES / "proteins.fasta").read_bytes()
@@ -36,9 +36,7 @@ def test_folders_and_globs_are_sorted_and_free_of_clutter(folder):
     expected = records_of(read_profiles(PROFILES))
     for inputs in (folder, Path(folder), "set/*.pssm", "set/**", iter(PROFILES)):
         assert records_of(read_profiles(inputs)) == expected
-    assert [path.name for path in open_source(folder, Notices()).paths] == [
-        p.name for p in PROFILES
-    ]
+    assert [path.name for path in Source(folder, Notices(), {}).paths] == [p.name for p in PROFILES]
 
 
 @pytest.mark.parametrize("mode", ["w", "w:gz", "w:xz", "zip"])
@@ -58,7 +56,7 @@ def test_other_files_among_profiles_are_reported(write):
     write("set/a.pssm", psiblast_text("MKV"))
     with pytest.warns(DataWarning, match="2 records left out.*a.fasta.*a.out"):
         assert read_profiles("set").ids == ["a"]
-    assert open_source("set", Notices()).kind == "profiles"
+    assert Source("set", Notices(), {}).kind == "profiles"
     write("set/b.pssm", ">b\nMKV\n")
     with pytest.raises(InputError, match=r"b\.pssm: this holds sequences"):
         read_profiles("set")
@@ -82,7 +80,7 @@ def test_any_id_has_a_safe_file_name(pieces):
 @pytest.mark.parametrize("content", [FASTA, gzip.compress(FASTA)], ids=["plain", "gzip"])
 def test_standard_input(monkeypatch, small_blocks, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
-    source = open_source("-", Notices())
+    source = Source("-", Notices(), {})
     with pytest.raises(ParameterError, match="cannot be split"):
         source.batches((1, 2))
     assert records_of(source.read()) == records_of(read_sequences(EXAMPLES / "proteins.fasta"))
@@ -106,7 +104,7 @@ def test_shares_end_to_end_are_the_input(write, small_blocks, case, parts):
     options = {"sequences": "a.fa"} if case == "matched" else {}
 
     def outcome(shares):
-        source = open_source(inputs, notices := Notices(), on_error="skip", **options)
+        source = Source(inputs, notices := Notices(), {"on_error": "skip", **options})
         records = [r for share in shares for b in source.batches(share) for r in records_of(b)]
         assert source.progress in (1, None)
         return records, sorted(map(str, source.rejects)), notices.counts
@@ -117,7 +115,7 @@ def test_shares_end_to_end_are_the_input(write, small_blocks, case, parts):
 def test_a_damaged_file_is_skipped_and_listed(write):
     for name, text in {"a": "", "b": psiblast_text("MKV"), "c": psiblast_text("MKV")[:200]}.items():
         write(f"set/{name}.pssm", text)
-    source = open_source("set", notices := Notices(), on_error="skip")
+    source = Source("set", notices := Notices(), {"on_error": "skip"})
     assert source.read().ids == ["b"]
     assert [error.path for error in source.rejects] == ["set/a.pssm", "set/c.pssm"]
     assert notices.count("rejected") == 2

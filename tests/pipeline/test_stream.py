@@ -109,7 +109,7 @@ def test_a_step_changes_the_records_and_is_recorded(fasta, tmp_path):
 
 
 def test_the_wrong_kind_of_input_is_named(fasta, tmp_path):
-    with pytest.raises(InputError, match="these are sequences, but pssm-dt needs profiles"):
+    with pytest.raises(InputError, match="holds sequences, but the run needs profiles"):
         encode_file(fasta, tmp_path / "out.csv", "pssm-dt")
     with pytest.raises(protlag.ParameterError, match="records in memory"):
         encode_file(protlag.read_sequences(fasta), tmp_path / "out.csv", PseAAC())

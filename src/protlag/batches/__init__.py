@@ -2,12 +2,11 @@
 
 from .base import Batch, accession_of, offsets_of
 from .from_arrays import LooseProfiles, as_profiles, collect_profiles
-from .from_strings import GAPS_DROPPED, as_sequences, collect_sequences
+from .from_strings import as_sequences, collect_sequences
 from .profiles import Profiles
 from .sequences import Sequences
 
 __all__ = [
-    "GAPS_DROPPED",
     "Batch",
     "LooseProfiles",
     "Profiles",

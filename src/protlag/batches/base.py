@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..errors import InputError
 from ..kernels import Bytes, Integers
 from ..notices import counted
+from .ids import Ids
 
 Record = TypeVar("Record")
 
@@ -43,7 +44,11 @@ class Batch(Generic[Record]):
 
     @property
     def ids(self) -> list[str]:
-        return self.names if isinstance(self.names, list) else list(map(str, self.names))
+        """Changing this list leaves the batch as it is."""
+        ids = vars(self).get("_ids")
+        if ids is None or ids.source is not self.names:
+            ids = vars(self)["_ids"] = Ids.of(self.names)
+        return ids
 
     @property
     def labels(self) -> NDArray[Any] | None:
@@ -56,8 +61,19 @@ class Batch(Generic[Record]):
         return self.offsets[1:] - self.offsets[:-1]
 
     @property
+    def padding(self) -> tuple[Integers, Integers]:
+        """The masked positions that make each window as long as the rest: before it, and after."""
+        zeros = np.zeros(len(self))
+        counts = [self.fields.get(name, zeros) for name in ("padding_before", "padding")]
+        before, total = np.nan_to_num(np.array(counts, float)).astype(np.int64)  # None if joined
+        return before, total - before
+
+    @property
     def shape(self) -> tuple[int]:
         return (len(self),)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_ids"}
 
     def __len__(self) -> int:
         return len(self.names)

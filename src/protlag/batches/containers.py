@@ -1,30 +1,23 @@
 """Take the records, and any ids, out of the containers that users hold them in."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from copy import deepcopy
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-
-# Headings that are recognised, best first, ignoring case, blanks and punctuation
-SEQUENCE_HEADINGS = (
-    *("sequence", "seq", "sequences", "proteinsequence", "aasequence", "aminoacidsequence"),
-    *("peptidesequence", "aaseq", "proteinseq", "peptide"),
-)
-ID_HEADINGS = (
-    *("id", "entry", "accession", "identifier", "seqid", "sequenceid", "proteinid", "uniprotid"),
-    *("uniprot", "name", "entryname", "header"),
-)
+from .headings import ID_HEADINGS, SAMPLE_ROWS, find_heading, named_sequence_columns
 
 
-def find_heading(headings: Sequence[Any], wanted: Sequence[str]) -> int | None:
-    plain = ["".join(filter(str.isalnum, str(heading))).lower() for heading in headings]
-    return next((plain.index(name) for name in wanted if name in plain), None)
+def open_container(
+    data: Any, headings: Sequence[str] | None = None
+) -> tuple[tuple[Any, ...], list[str] | None]:
+    """The records, and their ids if there are any.
 
-
-def open_container(data: Any, headings: Sequence[str]) -> tuple[tuple[Any, ...], list[str] | None]:
-    """The records, and their ids if the container has any. `headings` can pick a frame's column."""
+    A frame's column is the one with one of `headings`, or else the one called sequences.
+    """
     ids = None
     if isinstance(data, list | tuple):
         return tuple(data), ids
@@ -32,9 +25,7 @@ def open_container(data: Any, headings: Sequence[str]) -> tuple[tuple[Any, ...],
         return tuple(data.values()), list(map(str, data))
     if hasattr(data, "columns"):
         names = list(getattr(data, "column_names", data.columns))
-        column = 0 if len(names) == 1 else find_heading(names, headings)
-        if column is None or names.count(names[column]) > 1:
-            raise InputError(f"this table has the columns {names}: pass the one to encode")
+        column = _column_of(data, names, headings)
         id_column = find_heading(names, ID_HEADINGS)
         if id_column not in (None, column):
             ids = list(map(str, data[names[id_column]]))
@@ -48,4 +39,24 @@ def open_container(data: Any, headings: Sequence[str]) -> tuple[tuple[Any, ...],
     for method in ("to_list", "to_pylist"):
         if hasattr(data, method):
             return tuple(getattr(data, method)()), ids
-    return tuple(data), ids
+    # A generator may yield one buffer again and again.
+    return tuple(data if isinstance(data, Collection) else map(_own_copy, data)), ids
+
+
+def _own_copy(item: object) -> object:
+    return item if isinstance(item, str | bytes) else deepcopy(item)
+
+
+def _column_of(frame: Any, names: list[object], headings: Sequence[str] | None) -> int:
+    def cells_of(column: int) -> list[str]:
+        return list(map(str, islice(frame[names[column]], SAMPLE_ROWS)))
+
+    if len(names) == 1:
+        return 0
+    if headings:
+        columns = [column for column in [find_heading(names, headings)] if column is not None]
+    else:
+        columns = named_sequence_columns(names, cells_of)
+    if len(columns) != 1 or names.count(names[columns[0]]) > 1:
+        raise InputError(f"this table has the columns {names}: pass the one to encode")
+    return columns[0]

@@ -1,7 +1,5 @@
 """Profiles from (L, 20) arrays, in whatever holds them."""
 
-from collections.abc import Collection, Iterable
-from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
 from os import PathLike
@@ -62,9 +60,6 @@ def collect_profiles(data: Any) -> tuple[Profiles | LooseProfiles, bool]:
     if isinstance(data, Profiles):
         return data, False
     single = isinstance(data, str | bytes | PathLike | Sequences) or _is_matrix(data)
-    if not single and isinstance(data, Iterable) and not isinstance(data, Collection):
-        # A generator may yield one buffer again and again. Arrow's arrays are not generators.
-        data = data if hasattr(data, "to_pylist") else list(map(deepcopy, data))
     items, ids = ((data,), None) if single else open_container(data, ("profile", "pssm"))
     names = ids or range(len(items))
     matrices = list(map(_matrix_of, items, names))

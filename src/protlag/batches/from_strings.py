@@ -1,26 +1,31 @@
 """Sequences from strings, in whatever holds them."""
 
+import re
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
-from ..kernels import _pack
+from ..kernels import Mark, Marks, _pack
 from ..limits import MAX_RECORD_LENGTH
-from ..notices import Notices, Oddity
-from .containers import SEQUENCE_HEADINGS, open_container
+from ..notices import Notices
+from .cleaning import TOO_LONG, Survey, clean, report_marks, survey
+from .containers import open_container
+from .lookalikes import shorten
 from .profiles import Profiles
 from .sequences import Sequences
 
-GAPS_DROPPED = Oddity("gaps", "with alignment gaps, which were dropped")
 
-
-def as_sequences(data: Any) -> Sequences:
-    """Pack one sequence or many. Gaps are dropped, with a warning."""
+def as_sequences(data: Any, *, alphabet: str | None = None) -> Sequences:
+    """Pack one sequence or many. `alphabet` says what they are, in place of a guess."""
     with Notices() as notices:
-        return collect_sequences(data, notices)[0]
+        return collect_sequences(data, notices, alphabet)[0]
 
 
-def collect_sequences(data: Any, notices: Notices) -> tuple[Sequences, bool]:
+def collect_sequences(
+    data: Any, notices: Notices, alphabet: str | None = None
+) -> tuple[Sequences, bool]:
     """The batch, and whether `data` was a single record."""
     if isinstance(data, Sequences):
         return data, False
@@ -29,23 +34,44 @@ def collect_sequences(data: Any, notices: Notices) -> tuple[Sequences, bool]:
     if getattr(data, "shape", None) == ():
         data = data.item()
     single = isinstance(data, str | PathLike) or _is_record(data)
-    items, ids = ((data,), None) if single else open_container(data, SEQUENCE_HEADINGS)
+    items, ids = ((data,), None) if single else open_container(data)
     names = ids or range(len(items))
     try:
-        letters, offsets, oddities = _pack.pack_letters(items)
+        letters, offsets, marks = _pack.pack_letters(items)
     except (TypeError, UnicodeError):
         names = ids or [str(getattr(item, "id", number)) for number, item in enumerate(items)]
         items = tuple(map(_text_of, items, names))
-        letters, offsets, oddities = _pack.pack_letters(items)
+        letters, offsets, marks = _pack.pack_letters(items)
     batch = Sequences(letters, offsets, names)
-    for index, dropped, stray in oddities:
-        if dropped != _pack.GAP or stray is not None:
-            raise batch.error(index, _why_not_a_sequence(items[index]))
-        notices.add(GAPS_DROPPED, [str(names[index])])
     if len(letters) > MAX_RECORD_LENGTH and batch.lengths.max() > MAX_RECORD_LENGTH:
-        cause = f"longer than the limit of {MAX_RECORD_LENGTH:,} residues"
-        raise batch.error(int(batch.lengths.argmax()), cause)
+        raise batch.error(int(batch.lengths.argmax()), TOO_LONG)
+    found = survey(batch, marks, alphabet)
+    batch.kind = found.kind
+    if marks is not None:
+        batch = _cleaned(batch, marks, found, items)
+        report_marks(batch, notices)
     return batch, single
+
+
+def _cleaned(
+    batch: Sequences, marks: Marks, found: Survey, texts: tuple[str | bytes, ...]
+) -> Sequences:
+    def text_of(index: int) -> bytes:
+        return _text_of(texts[index], str(batch.names[index]))
+
+    cleaned, faults = clean(batch, marks, found, text_of)
+    causes = {index: fault.cause for index, fault in faults.items()}
+    # A file's name would pass for letters and gaps, so a dot is none here.
+    for index in np.flatnonzero(marks["bits"] & (Mark.DOT | Mark.STRAY))[:1].tolist():
+        text = text_of(index).decode(errors="backslashreplace")
+        cause = causes.get(index, "'.' has no place in a string of residues")
+        if "has no place" in cause or re.search(r"[>/]|\.[a-z]", text):
+            cause = cause.partition("; remove")[0]
+            advice = "To read a file, use protlag.read_sequences"
+            causes[index] = f"{shorten(text)!r} is not a sequence: {cause}. {advice}"
+    if causes:
+        raise batch.error(min(causes), causes[min(causes)])
+    return cleaned
 
 
 def _is_record(item: Any) -> bool:
@@ -67,18 +93,3 @@ def _text_of(item: Any, name: str) -> bytes:
         return bytes(item)
     what = repr(item) if item is None or isinstance(item, float) else type(item).__name__
     raise InputError(f"expected a sequence, not {what}", record=name)
-
-
-def _why_not_a_sequence(item: str | bytes) -> str:
-    text = item if isinstance(item, str) else item.decode(errors="backslashreplace")
-    position, character = next(
-        (position, character)
-        for position, character in enumerate(text, 1)
-        if not (character.isascii() and character.isalpha())
-        and character not in "*- \t\n\v\f\r\xa0"
-    )
-    shown = text if len(text) <= 60 else text[:57] + "..."
-    return (
-        f"{shown!r} is not a sequence: it has {character!r} at position {position}. "
-        "To read a file, use protlag.read_sequences"
-    )

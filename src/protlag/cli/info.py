@@ -12,6 +12,7 @@ from ..kernels import HAS_OPENMP, available_backends, default_backend, default_t
 # The module that shows whether each extra is installed
 EXTRAS = {
     "dask": "distributed",
+    "excel": "python_calamine",
     "hmmer": "pyhmmer",
     "pandas": "pandas",
     "parquet": "pyarrow",

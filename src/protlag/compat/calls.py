@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..batches import Sequences
+from ..batches import Sequences, as_sequences
+from ..batches.cleaning import without_padding
 from ..descriptors import Descriptor
 from ..descriptors.options import Options
-from ..descriptors.run import collect, run
+from ..descriptors.run import run
 from ..kernels import Floats, Job, default_backend, load_backend
 from ..notices import Notices
 from ..tables import PROTEIN, Scale, as_scales
@@ -32,6 +33,11 @@ def made(kind: Any, **parameters: Any) -> Any:
     return kind(**parameters)
 
 
+def as_proteins(data: Any) -> Sequences:
+    """The tools take any letters for a protein's, and know nothing of padding."""
+    return without_padding(as_sequences(data, alphabet="protein"))
+
+
 def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Floats:
     """A row for each sequence. Unknown letters that `options` allow are part of the convention."""
     if type(data) is Sequences and len(data) == 1 and data.kind != "nucleotide":
@@ -39,7 +45,7 @@ def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Flo
         if values is not None:
             return values
     notices = Notices()
-    values, _ = run([descriptor], collect(data, [descriptor], notices)[0], options, notices)
+    values, _ = run([descriptor], as_proteins(data), options, notices)
     notices.counts = {kind: n for kind, n in notices.counts.items() if kind.name != "masked"}
     notices.warn()
     return values

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..batches import Sequences, as_sequences
+from ..batches import Sequences
 from ..errors import InputError, ParameterError
 from ..io import read_sequences
 from ..io.options import Location
 from ..io.output.cells import to_cells
-from .calls import ANY_LETTER, made, rows_of
+from .calls import ANY_LETTER, as_proteins, made, rows_of
 from .conventions.ifeature import TYPES, ifeatureomega
 from .files import number_lines, whole_file, write_rows
 from .frames import as_frame
@@ -134,7 +134,7 @@ def patched_method(original: Callable[[Any, str], None]) -> Callable[[Any, str],
             original(self, descriptor)
             return
         self.encodings = None
-        proteins = as_sequences([record[1].replace("-", "") for record in self.fasta_list])
+        proteins = as_proteins([record[1].replace("-", "") for record in self.fasta_list])
         proteins.names = [record[0] for record in self.fasta_list]
         # Where its import_parameters keeps the file's contents
         self.encodings = encode(proteins, descriptor, self._iProtein__default_para_dict)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..batches import Batch, accession_of
-from ..batches.containers import ID_HEADINGS, find_heading
+from ..batches.headings import ID_HEADINGS, find_heading
 from ..errors import InputError, ParameterError
 from ..kernels import Integers
 from ..notices import EXAMPLES

@@ -71,11 +71,8 @@ def _check_kind(data: Any) -> None:
 
 def _residue_spans(batch: Batch[Any]) -> tuple[Integers, Integers]:
     """Where each record's residues start and end, from 0, between any padding."""
-    counts = [
-        batch.fields.get(name, np.zeros(len(batch))) for name in ("padding_before", "padding")
-    ]
-    before, total = np.nan_to_num(np.array(counts, float)).astype(np.int64)  # None in a mixed batch
-    return before, batch.lengths - (total - before)
+    before, after = batch.padding
+    return before, batch.lengths - after
 
 
 def _every_substitution(parents: Parents) -> Expansion:

@@ -139,7 +139,7 @@ class Descriptor:
                 'short="skip" drops rows, so it needs their ids: use protlag.encode'
             )
         with Notices() as notices:
-            batch, single = collect(data, [self], notices)
+            batch, single = collect(data, [self], settings, notices)
             rows = out[None] if single and isinstance(out, np.ndarray) and out.ndim == 1 else out
             values, _ = run([self], batch, settings, notices, rows)
         return out if out is not None else values[0] if single else values

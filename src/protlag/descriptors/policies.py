@@ -40,7 +40,7 @@ def prepare_input(
     job.kernels.count_unknown(job, sequences.letters, alphabet.coding(), unknown)
     if np.count_nonzero(unknown):
         # Windows are padded with masks, which are no oddity of the user's data.
-        odd = unknown > _padding(sequences, "padding")
+        odd = unknown > (sum(sequences.padding) if "padding" in sequences.fields else 0)
         job.flags[odd] |= MASKED
         known = "".join(alphabet.spellings)
         if options.unknown == "error" and odd.any():
@@ -51,13 +51,8 @@ def prepare_input(
     return slab if wants_profiles else sequences, job
 
 
-def _padding(batch: Batch[Any], field: str) -> Any:
-    counts = batch.fields.get(field)
-    return 0 if counts is None else np.nan_to_num(counts.astype(float))
-
-
 def _unknown_letter(sequences: Sequences, index: int, known: str) -> InputError:
-    padding = int(np.sum(_padding(sequences[index : index + 1], "padding_before")))
+    padding = int(sequences.padding[0][index])
     rest = sequences[index][padding:].lstrip(known)
     position = len(sequences[index]) - len(rest) + 1
     return sequences.error(index, f"{rest[0]!r} at position {position} is not one of {known}")

@@ -30,12 +30,14 @@ THREADED_WORK = 1 << 21  # less than this is done before a second thread wakes
 Input = Batch[Any] | LooseProfiles
 
 
-def collect(data: Any, descriptors: Sequence["Descriptor"], notices: Notices) -> tuple[Input, bool]:
+def collect(
+    data: Any, descriptors: Sequence["Descriptor"], options: Options, notices: Notices
+) -> tuple[Input, bool]:
     """The batch that the descriptors need, and whether `data` was a single record."""
     for descriptor in descriptors:
         if descriptor.takes == "profiles":
             return collect_profiles(data)
-    return collect_sequences(data, notices)
+    return collect_sequences(data, notices, options.alphabet)
 
 
 def run(

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ..batches.containers import ID_HEADINGS, find_heading
+from ..batches.headings import ID_HEADINGS, find_heading
 from ..errors import InputError
 from ..tables import AnnotationTable
+from .delimited import read_delimited
 from .files import InputFile, after, decode
 from .options import Location
 
@@ -85,8 +86,6 @@ def _gaf(path: str, rows: Rows) -> Iterator[Hit]:
 
 
 def _two_columns(path: str) -> Iterator[Hit]:
-    from .delimited import read_delimited  # csv is slow to import
-
     rows = (row for row in read_delimited(path) if not row[1][0].startswith("#"))
     line, first = next((row for row in rows if any(row[1][1:])), (0, ["", ""]))  # past any title
     id_column, term_column = find_heading(first, ID_COLUMN), find_heading(first, TERM_COLUMN)

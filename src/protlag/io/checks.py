@@ -2,31 +2,18 @@
 
 import numpy as np
 
-from ..batches import GAPS_DROPPED, Sequences
 from ..kernels import _scan
 from ..notices import Notices, Oddity
 from .records import COLUMNS, Profile
 
 REJECTED = Oddity("rejected", "rejected")
 DUPLICATE = Oddity("duplicate", "with a duplicate id, kept under that id")
-DROPPED = {
-    _scan.GAP | _scan.DOT: GAPS_DROPPED,
-    _scan.DIGIT: Oddity("digits", "with digits, which were dropped"),
-}
 ZERO_ROWS = Oddity(
     "zero_rows",
     "with rows of zeros, where MMseqs2 masked low complexity; make them again with "
     "protlag profiles, or with result2profile --mask-profile 0",
 )
 MAX_REMEMBERED_IDS = 1 << 22
-SCALE_TOLERANCE = 0.015  # BLOSUM62 has 0.267, PAM30 0.294 and BLOSUM45 0.195
-
-
-def report_dropped(batch: Sequences, notices: Notices) -> None:
-    dropped = batch.fields["dropped"]
-    for bits, oddity in DROPPED.items():
-        found = np.flatnonzero(dropped & bits)
-        notices.add(oddity, (str(batch.names[index]) for index in found), len(found))
 
 
 class SeenIds:
@@ -75,7 +62,7 @@ class Origins:
                 notices.add(oddity, [profile.id])
         if profile.scale and profile.scale != self.scale:
             self.scale = self.scale or profile.scale
-            if abs(profile.scale - self.scale) > SCALE_TOLERANCE:
+            if round(profile.scale, 3) != round(self.scale, 3):
                 text = f"in other units than the first, whose gapped lambda is {self.scale:.3f}"
                 oddity = Oddity("units", f"{text}; the set mixes search matrices")
                 notices.add(oddity, [f"{profile.id} ({profile.scale:.3f})"])

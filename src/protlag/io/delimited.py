@@ -1,12 +1,12 @@
-"""The rows of a CSV or TSV file, as people save it."""
+"""The one reader of tables: CSV, TSV and workbooks, as people save them."""
 
 import csv
 import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +17,18 @@ from ..kernels import Integers, _pack
 from ..limits import MAX_RECORD_LENGTH
 from .files import BLOCK_SIZE, InputFile, decode
 from .options import Location
-from .recognition import recognise
+from .signatures import is_workbook, refuse_other_formats
+from .workbooks import read_sheet
 
 DELIMITERS = "\t;,|"  # a tie goes to the earlier, since the later also occur inside cells
 MAX_ROW_TEXT = 3 * MAX_RECORD_LENGTH
 SAMPLE_ROWS = 100
+BLANKS = " \t\r\n\xa0\ufeff\x1a"  # files that were joined or pasted bring the last three
 QUOTE, LINE_FEED, CARRIAGE_RETURN = b'"\n\r'
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:VALUE|REF|NUM|NULL|DIV/0)!)")
+MISSING_NUMBERS = {"", "-", "na", "n/a", "nan", "#n/a", "null", "none"}
+
+Row = tuple[int, list[str]]  # the number of its line, and its stripped cells
 
 
 class Rows(NamedTuple):
@@ -44,7 +50,7 @@ class Rows(NamedTuple):
         return self.spans.shape[1]
 
     def row(self, index: int) -> list[str]:
-        return list(map(str.strip, _pack.decode_spans(self.text, self.spans[index])))
+        return [cell.strip(BLANKS) for cell in _pack.decode_spans(self.text, self.spans[index])]
 
     def spans_of(self, column: int) -> Integers:
         """A column that the rows lack is empty."""
@@ -53,23 +59,81 @@ class Rows(NamedTuple):
     def column(self, index: int) -> list[str]:
         return list(map(str.strip, _pack.decode_spans(self.text, self.spans_of(index))))
 
+    def listed(self) -> Iterator[Row]:
+        columns = map(self.column, range(self.width))
+        for line, *cells in zip(self.lines.tolist(), *columns, strict=True):
+            yield line, cells
+
     def select(self, rows: slice | Integers) -> "Rows":
         return Rows(self.lines[rows], self.text, self.spans[rows])
 
 
-def read_delimited(path: Location) -> Iterator[tuple[int, list[str]]]:
-    """The line number and the stripped cells of each row that has any text."""
+def read_delimited(path: Location) -> Iterator[Row]:
+    """Each row that has any text."""
     with InputFile(os.fspath(path)) as file:
-        if not file.head.strip() or b"\0" in file.head:
-            recognise(file)  # which names the cause
+        if not is_workbook(file.head) and (not file.head.strip() or b"\0" in file.head):
+            refuse_other_formats(file)
         for rows in read_rows(file, may_name_rows=True):
-            columns = map(rows.column, range(rows.width))
-            for line, *cells in zip(rows.lines.tolist(), *columns, strict=True):
-                if any(cells):
-                    yield line, cells
+            yield from (row for row in rows.listed() if any(row[1]))
 
 
-def read_rows(file: InputFile, may_name_rows: bool = False) -> Iterator[Rows]:
+def read_rows(
+    file: InputFile,
+    may_name_rows: bool = False,
+    sheet: str | None = None,
+    is_wanted: Callable[[list[Row]], bool] | None = None,
+) -> Iterator[Rows]:
+    """`sheet` names a workbook's sheet, or else `is_wanted` knows it by its first rows."""
+    if not is_workbook(file.head):
+        yield from _read_text(file, may_name_rows)
+        return
+    rows = read_sheet(file, sheet, is_wanted)
+    for _, alike in groupby(rows, lambda row: len(row[1])):
+        while some := list(islice(alike, 1 << 14)):
+            yield Rows.of([line for line, _ in some], [c for _, cells in some for c in cells])
+
+
+def peek_rows(runs: Iterator[Rows], count: int) -> tuple[list[Row], Iterator[Rows]]:
+    """The first rows, and all of them again. A fault further down waits for its turn."""
+    taken: list[Rows] = []
+    sample: list[Row] = []
+
+    def again(error: InputError | None) -> Iterator[Rows]:
+        while taken:
+            yield taken.pop(0)
+        if error:
+            raise error
+        yield from runs
+
+    try:
+        while len(sample) < count and (rows := next(runs, None)):
+            taken.append(rows)
+            some = range(min(len(rows.lines), count - len(sample)))
+            sample += [(int(rows.lines[index]), rows.row(index)) for index in some]
+    except InputError as error:
+        if not sample:
+            raise
+        return sample, again(error)
+    return sample, again(None)
+
+
+def is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and not SPREADSHEET_ERROR.fullmatch(cells[0])
+
+
+def as_number(cell: str) -> float | None:
+    """The value of a cell that holds a number, with a decimal point or comma."""
+    try:
+        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").replace("_", "?"))
+    except ValueError:
+        return None
+
+
+def is_number(cell: str) -> bool:
+    return as_number(cell) is not None
+
+
+def _read_text(file: InputFile, may_name_rows: bool) -> Iterator[Rows]:
     """Regular text is split with numpy. From the first block that is not, `csv` takes over."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_TEXT))
     stated = re.match(rb'"?sep=([ -~\t])"?(?:\r\n?|\n)', file.head)  # Excel's hint
@@ -83,7 +147,7 @@ def read_rows(file: InputFile, may_name_rows: bool = False) -> Iterator[Rows]:
             yield from _split_any(chain([text], blocks), delimiter, file)
             return
         yield rows
-        file.line += len(rows.lines)
+        file.line += text.count(b"\n") if rows.width == 1 else len(rows.lines)
 
 
 def _after_last_line(buffer: bytearray, size: int) -> int:
@@ -111,12 +175,17 @@ def _split_regular(text: bytes, delimiter: int, line: int) -> Rows | None:
     if 2 * is_quoted.sum() != len(quotes) or has_return.sum() != (kinds == CARRIAGE_RETURN).sum():
         return None
     spans = np.stack([starts + is_quoted, ends - is_quoted], 1).reshape(count, width, 2)
-    return Rows(np.arange(line, line + count), text, spans)
+    rows = Rows(np.arange(line, line + count), text, spans)
+    # An empty line is no row, but "" is one with an empty cell.
+    return rows.select(np.flatnonzero(ends > starts)) if width == 1 else rows
 
 
 def _split_any(texts: Iterable[bytes], delimiter: str, file: InputFile) -> Iterator[Rows]:
     lines: Iterator[str] = chain.from_iterable(io.StringIO(decode(t), newline="") for t in texts)
-    lines = map(str.strip, lines) if delimiter == " " else lines
+    if delimiter == " ":
+        lines = (line.replace("\xa0", " ").strip() for line in lines)
+    else:
+        lines = (line if line.strip() else "" for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     first, size, width = file.line, 0, 0
     starts: list[int] = []

@@ -62,6 +62,7 @@ class InputFile:
 
     line = 1  # where the current block starts
     compressed = False
+    has_ended = False  # the current block is the last
     left: int | None = None  # how much more to read, if not all
 
     def __init__(self, entry: Entry) -> None:
@@ -120,6 +121,7 @@ class InputFile:
     def blocks(self, boundary: Boundary, limit: int, too_long: str) -> Iterator[memoryview]:
         """Views of one buffer, each good until the next is asked for."""
         if self.is_whole:
+            self.has_ended = True
             yield memoryview(self.unread)
             return
         buffer, size = bytearray(BLOCK_SIZE), len(self.unread)
@@ -128,6 +130,7 @@ class InputFile:
             while size < len(buffer):
                 count = self._read_into(memoryview(buffer)[size:])
                 if not count:
+                    self.has_ended = True
                     yield memoryview(buffer)[:size]
                     return
                 size += count

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..batches import Sequences
 from ..errors import InputError
-from ..kernels import _scan
+from ..kernels import Mark
 from ..notices import Oddity
 from ..tables.blosum import blosum62_rows
 from .files import BLOCK_SIZE, Entry, Share, name_of
@@ -59,9 +59,7 @@ class Matcher:
         self.waiting: dict[int, list[int]] = {}  # places in the temporary file
         self.has_only_keys = False
         self.journals = Journals(reader.listing.journals)
-        self.rivals: dict[
-            int, str
-        ] = {}  # a protein with other letters that claims the same profile
+        self.rivals: dict[int, str] = {}  # other sequences that claim the same profile
 
     def items(self) -> Iterator[Item]:
         with SpooledTemporaryFile(8 * BLOCK_SIZE) as spool:
@@ -203,8 +201,8 @@ class Matcher:
             scores = blosum62_rows()[np.frombuffer(letters, np.uint8)].tobytes()
             # PSI-BLAST, too, writes zeros for percentages where it has no homologue.
             return Profile("blosum62", letters, scores, bytes(len(scores)), oddity=FILLED, id=name)
-        profile, dropped = profiles[0], self.queries.fields.get("dropped")
-        had_stop = not profile.has_sequence and dropped is not None and dropped[rank] & _scan.STOP
+        profile, marks = profiles[0], self.queries.fields.get("marks")
+        had_stop = not profile.has_sequence and marks is not None and marks[rank] & Mark.STOP
         if len(profile.letters) == len(letters) + 1 and (had_stop or profile.letters[-1:] == b"*"):
             profile.drop_last_row()
         made_from = None if profile.has_sequence else self.journals.checksum_for(str(profile.path))

@@ -9,9 +9,9 @@ from ..errors import ParameterError
 Location = str | PathLike[str]
 Inputs = Location | Iterable[Location]
 
-SEQUENCE_FORMATS = ("fasta", "table")
+SEQUENCE_FORMATS = ("fasta", "annotated-fasta", "table")
 PROFILE_FORMATS = (
-    *("psiblast", "checkpoint", "mmseqs", "hhm", "hmmer"),
+    *("psiblast", "checkpoint", "mmseqs", "hhm", "hmmer", "score-table"),
     *("a3m", "a2m", "stockholm", "aligned-fasta"),
 )
 CHOICES = {
@@ -28,7 +28,8 @@ class ReadOptions(TypedDict, total=False):
     on_error: str  # "skip" leaves out damaged records and lists them
     id_column: str | None
     sequence_column: str | None
-    label: str | None  # a column's name, or "header" for name|label
+    label: str | None  # a column's name, "header" for name|label, or "header:N" for field N
+    sheet: str | None  # of a workbook that has several
     sequences: Any  # the proteins that the profiles belong to: a file, or records with ids
     missing: str  # "blosum62" fills in for proteins without a profile
     allow_no_footer: bool

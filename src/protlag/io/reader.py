@@ -12,26 +12,29 @@ from .files import Entry, InputFile, Share, name_of
 from .formats import load_format
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of
 from .options import SEQUENCE_FORMATS, ReadOptions
-from .recognition import recognise
+from .recognition import not_a_profile, recognise
 from .records import ONLY_KEY, Item, Profile, count_records
 
 LEFT_OUT = Oddity("ignored", "left out, as files among the profiles that hold no profile")
 NAMED_FORMATS = ("hhm", "hmmer", "mmseqs")  # those that store a name for each profile
 SNIFFED_ENTRIES = 8
-WRONG_KIND = {
-    "fasta": "this holds sequences, not profiles. If it is an alignment, "
-    "pass format='aligned-fasta' (--format aligned-fasta)",
-    "table": "this is not a profile in any format that protlag reads",
-}
+NO_PROFILES = (
+    "this holds sequences, but the run needs profiles; `protlag profiles` makes them. "
+    "If it is an alignment, pass format='aligned-fasta' (--format aligned-fasta)"
+)
 
 
 class Reader:
     def __init__(
         self, listing: Listing, options: ReadOptions, notices: Notices, kind: str | None
     ) -> None:
+        """`kind` is what the files must hold, or None to go by the first of them."""
         self.listing, self.options, self.notices = listing, options, notices
-        self.wants_sequences = kind == "sequences"
+        self.wanted = kind
         self.kind = kind or self._sniff_kind()
+        if kind == "profiles" and len(listing.entries) == 1:  # no record to skip: it is the input
+            with InputFile(listing.entries[0]) as file:
+                self._format_of(file)
         self.progress: float | None = None
         self.shortcut: Callable[[str], Profile | None] | None = None  # for the last file's format
 
@@ -90,11 +93,14 @@ class Reader:
     def _format_of(self, file: InputFile) -> str | None:
         format_name = file.head and self.options.get("format")
         try:
-            format_name = format_name or recognise(file, self.wants_sequences)
+            format_name = format_name or recognise(file, self.wanted)
             if (format_name in SEQUENCE_FORMATS) == (self.kind == "sequences"):
                 return format_name
-            cause = f"this holds profiles ({format_name}), where sequences were expected"
-            raise InputError(WRONG_KIND.get(format_name, cause), file.name)
+            if self.kind == "sequences":
+                cause = f"this holds profiles ({format_name}), where sequences were expected"
+                raise InputError(cause, file.name)
+            is_fasta = file.head.lstrip().startswith((b">", b";"))
+            raise InputError(NO_PROFILES, file.name) if is_fasta else not_a_profile(file)
         except InputError:
             if self.kind == "sequences" or not self.may_be_left_out(file.name):
                 raise
@@ -154,7 +160,7 @@ class Reader:
         try:
             with InputFile(entry) as file:
                 is_plain = file.on_disk and not file.compressed and self.kind == "sequences"
-                if is_plain and self._format_of(file) == "fasta":
+                if is_plain and self._format_of(file) in ("fasta", "annotated-fasta"):
                     items = load_format("fasta").read(file, self.options, share)
                     start, stop = share.start / share.parts, share.stop / share.parts
                     yield from self._with_progress(items, file, -start, stop - start)

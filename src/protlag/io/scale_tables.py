@@ -6,14 +6,14 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from ..batches.lookalikes import is_summary
 from ..errors import InputError
 from ..tables import DNA, ONE_LETTER, PROTEIN, RNA
+from .delimited import MISSING_NUMBERS, Row, as_number, is_comment, is_number, read_delimited
 from .options import Location
 
 Table = dict[str, dict[str, float | None]]
-Row = tuple[int, list[str]]
 
-MISSING = {"", "-", "na", "n/a", "nan", "#n/a", "null", "none"}
 # The ways to spell a whole axis, largest first, each as {as written: as returned}
 AXES = [
     dict(zip(written, returned, strict=True))
@@ -32,7 +32,7 @@ AXES = [
 
 def read_scales(path: Location) -> Table:
     """Scales by name, for `properties`. Residues or words run along the top or down the side."""
-    return _read_table(os.fspath(path))
+    return {name: dict(sorted(row.items())) for name, row in _read_table(os.fspath(path)).items()}
 
 
 def read_matrix(path: Location) -> Table:
@@ -47,9 +47,7 @@ def read_matrix(path: Location) -> Table:
 
 
 def _read_table(path: str) -> Table:
-    from .delimited import read_delimited  # csv is slow to import
-
-    rows = [row for row in read_delimited(path) if not row[1][0].startswith("#")]
+    rows = _without_comments(list(read_delimited(path)))
     commas = {
         bool(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", c)) for _, r in rows for c in r if "," in c
     }
@@ -67,6 +65,20 @@ def _read_table(path: str) -> Table:
     raise InputError("no row or column here names the 20 residues, or the nucleotide words", path)
 
 
+def _without_comments(rows: list[Row]) -> list[Row]:
+    """A row with # is the heading if it has the residues, or if it alone fits above the values."""
+    kept = [row for row in rows if not is_comment(row[1])]
+    start, values = next((row for row in kept if any(map(is_number, row[1]))), (0, []))
+    above, width = [row for row in rows if row[0] < start], len(values)
+    is_headed = any(all(cells[1:2]) and len(cells) > 1 for line, cells in kept if line < start)
+    for line, (first, *rest) in reversed([row for row in above if is_comment(row[1])]):
+        cells = [first.lstrip("# "), *rest]
+        cells = cells[len(cells) > width and not cells[0] :]
+        if (len(cells) == width and not is_headed) or any(_spells(axis, cells) for axis in AXES):
+            return sorted([(line, cells), *kept])
+    return kept
+
+
 def _spells(axis: dict[str, str], cells: list[str]) -> bool:
     """Most of the axis is enough, so that what is missing can be named later."""
     return len(axis.keys() & set(map(str.upper, cells))) > 0.75 * len(axis)
@@ -74,16 +86,25 @@ def _spells(axis: dict[str, str], cells: list[str]) -> bool:
 
 def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> Table:
     keys = [axis.get(cell.upper()) for cell in heading[1]]
-    if keys[0] and rows and not _is_number(rows[0][1][0]):
+    if keys[0] and rows and not is_number(rows[0][1][0]):
         keys.insert(0, None)  # R leaves out the heading of the names
     first = next(column for column, key in enumerate(keys) if key)
     names = slice(first) if first else slice(len(axis), None)
     table: Table = {}
+    last = max((line for line, cells in rows if any(cells[1:])), default=0)
     for line, cells in rows:
-        if len(rows) > 1 and not any(cells[1:]) and line > rows[0][0]:
-            continue  # a note below the table
+        is_note = not any(cells[1:]) and line > last and (len(cells) == 1 or " " in cells[0])
+        is_units = not table and not any(map(is_number, cells)) and "-" in cells
+        if is_units or (table and (is_note or any(map(is_summary, cells[names])))):
+            continue
         _check_length(path, line, cells, len(keys))
         name = next(filter(None, cells[names]), f"scale{len(table) + 1}")
+        if not any(
+            cells[column] for column in range(len(cells)) if keys[column : column + 1] != [None]
+        ):
+            raise InputError(
+                f"the scale {name!r} has no values; fill it in or remove it", path, line
+            )
         _add(path, line, table, name, {})
         for key, cell in zip(keys, cells + [""] * len(keys), strict=False):
             if key:
@@ -96,9 +117,9 @@ def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> T
 def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) -> Table:
     body = [row for row in rows if "".join(row[1][column : column + 1]).upper() in axis]
     above = [cells for line, cells in rows if line < body[0][0] and any(cells[1:])]
-    above = [cells for cells in above if set(cells) - MISSING]  # a row of dashes for units
+    above = [cells for cells in above if set(cells) - MISSING_NUMBERS]  # a row of dashes for units
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
-    names = above[-1] if above and not _is_number(above[-1][-1]) else []
+    names = above[-1] if above and not is_number(above[-1][-1]) else []
     names = [""] * (len(names) == width - 1) + names  # R leaves out the heading of the residues
     table: Table = {}
     for index in range(max(len(names), width)):
@@ -106,8 +127,13 @@ def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) ->
         values = [cell for *_, cell in cells]
         if index < column and _numbers_rows(values):
             continue
-        if any(map(_is_number, values)):  # other columns hold names or notes
-            name = "".join(names[index : index + 1]) or Path(path).stem * (width <= column + 2)
+        name = "".join(names[index : index + 1])
+        if name and index != column and MISSING_NUMBERS.issuperset(map(str.lower, values)):
+            cause = f"the column {name!r} has no values; fill it in or remove it"
+            raise InputError(cause, path, body[0][0])
+        # Other columns hold names or notes.
+        if any(map(is_number, values)) and not (table and is_summary(name)):
+            name = name or Path(path).stem * (width <= column + 2)
             name = name or f"scale{len(table) + 1}"
             _add(path, rows[0][0], table, name, {})
             for line, key, cell in cells:
@@ -135,21 +161,9 @@ def _add(path: str, line: int, table: dict[str, Any], key: str, value: Any) -> N
     table[key] = value
 
 
-def _as_float(cell: str) -> float:
-    return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").replace("_", "?"))
-
-
-def _is_number(cell: str) -> bool:
-    try:
-        _as_float(cell)
-    except ValueError:
-        return False
-    return True
-
-
 def _number(path: str, line: int, cell: str) -> float | None:
-    if cell.lower() in MISSING:
+    if cell.lower() in MISSING_NUMBERS:
         return None
-    if not _is_number(cell):
+    if not is_number(cell):
         raise InputError(f"{cell!r} is not a number", path, line)
-    return _as_float(cell)
+    return as_number(cell)

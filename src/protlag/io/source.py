@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
 from ..batches import Profiles, Sequences, as_sequences
+from ..batches.cleaning import report_marks, without_padding
 from ..errors import InputError, ParameterError
 from ..notices import Notices
-from .checks import REJECTED, Origins, SeenIds, report_dropped
+from .checks import REJECTED, Origins, SeenIds
 from .entries import Listing
 from .options import Inputs, ReadOptions, check_options
 from .packing import Packer
@@ -107,8 +108,7 @@ class Source:
         seen = SeenIds()
         for batch in batches:
             if isinstance(batch, Sequences):
-                report_dropped(batch, self.notices)
-                del batch.fields["dropped"]
+                report_marks(batch, self.notices)
             seen.report_duplicates(batch.names, self.notices)
             yield batch
 
@@ -166,7 +166,8 @@ class Source:
                 items = (item for item in items if not isinstance(item, InputError))
             queries = _join(list(self._joined(items)))
         else:
-            queries = as_sequences(self._queries)
+            queries = as_sequences(self._queries, alphabet="protein")
+        queries = without_padding(queries)
         self._current = matcher = Matcher(self._reader, queries, part, self._reject)
         for batch in self._packed(matcher.items()):
             if self.options.get("missing") == "blosum62":
@@ -174,11 +175,6 @@ class Source:
             if queries.labels is not None:
                 batch.fields["label"] = queries.labels[[matcher.ranks[id] for id in batch.ids]]
             yield batch
-
-
-def open_source(inputs: Inputs, notices: Notices, **options: Unpack[ReadOptions]) -> Source:
-    """Open a path, "-", folder, glob or archive, or a list of these. Nothing is parsed yet."""
-    return Source(inputs, notices, options)
 
 
 def _names_files(given: Any) -> bool:

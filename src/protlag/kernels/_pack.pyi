@@ -3,24 +3,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arguments import Bytes, Integers
+from .arguments import Bytes, Integers, Marks
 
-GAP: int
-DOT: int
-DIGIT: int
+def pack_letters(texts: tuple[str | bytes, ...]) -> tuple[Bytes, Integers, Marks | None]:
+    """Clean letters, their offsets, and each record's marks unless all are plain.
 
-def pack_letters(
-    texts: tuple[str | bytes, ...],
-) -> tuple[Bytes, Integers, list[tuple[int, int, int | None]]]:
-    """Clean letters, their offsets, and the oddities.
-
-    An oddity is a record's index, the bits for what was dropped from it, and the place of a byte
-    that no sequence holds. Anything but str or bytes is a TypeError.
+    Anything but str or bytes is a TypeError.
     """
 
-def pack_spans(
-    text: bytes, spans: Integers
-) -> tuple[Bytes, Integers, list[tuple[int, int, int | None]]]:
+def pack_spans(text: bytes, spans: Integers) -> tuple[Bytes, Integers, Marks]:
     """Like `pack_letters`, for parts of one text. Each row of `spans` is a start and an end."""
 
 def decode_spans(text: bytes, spans: Integers) -> list[str]: ...

@@ -2,13 +2,11 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
 
 import numpy as np
 
 include "letters.pxi"
-
-GAP, DOT, DIGIT = HAD_GAP, HAD_DOT, HAD_DIGIT
 
 ctypedef fused Number:
     int8_t
@@ -27,12 +25,16 @@ cdef inline const uint8_t* bytes_of(text, Py_ssize_t* size) except NULL:
 
 
 cdef inline Py_ssize_t pack_one(
-    const uint8_t* text, Py_ssize_t size, uint8_t* out, Py_ssize_t record, list oddities
-) except -1:
-    cdef Cleaned cleaned = copy_letters(text, size, out)
-    if cleaned.dropped or cleaned.read < size:
-        oddities.append((record, cleaned.dropped, cleaned.read if cleaned.read < size else None))
-    return without_final_stop(out, cleaned.written)
+    const uint8_t* text, Py_ssize_t size, uint8_t* out, Marks* marks
+) noexcept nogil:
+    cdef Copy copy = start_copy()
+    cdef Py_ssize_t read = copy_letters(text, size, out, &copy)
+    if read < size:
+        copy.marks.bits |= STRAY
+        copy.marks.stray = min(read, INT32_MAX)
+    finish_copy(text, size, out, &copy)
+    marks[0] = copy.marks
+    return copy.written
 
 
 def pack_letters(tuple texts not None):
@@ -41,15 +43,21 @@ def pack_letters(tuple texts not None):
     for record in range(count):
         bytes_of(texts[record], &size)
         end += size
-    letters, offsets, oddities = np.empty(end, np.uint8), np.zeros(count + 1, np.int64), []
+    letters, offsets, table = np.empty(end, np.uint8), np.zeros(count + 1, np.int64), None
     cdef uint8_t[::1] out = letters
     cdef int64_t[::1] ends = offsets
+    cdef Marks[::1] marked = None
+    cdef Marks marks
     end = 0
     for record in range(count):
         text = bytes_of(texts[record], &size)
-        end += pack_one(text, size, &out[end], record, oddities)
+        end += pack_one(text, size, &out[end], &marks)
         ends[record + 1] = end
-    return letters[:end], offsets, oddities
+        if marks.bits & ~STOP:
+            if table is None:
+                marked = table = np.zeros(count, MARKS)
+            marked[record] = marks
+    return letters[:end], offsets, table
 
 
 cdef Py_ssize_t checked_size(bytes text, const int64_t[:, :] spans) except -1:
@@ -65,13 +73,15 @@ def pack_spans(bytes text not None, const int64_t[:, :] spans not None):
     cdef Py_ssize_t i, end = 0, count = spans.shape[0]
     cdef const uint8_t* first = text
     letters = np.empty(checked_size(text, spans), np.uint8)
-    offsets, oddities = np.zeros(count + 1, np.int64), []
+    offsets, table = np.zeros(count + 1, np.int64), np.empty(count, MARKS)
     cdef uint8_t[::1] out = letters
     cdef int64_t[::1] ends = offsets
-    for i in range(count):
-        end += pack_one(first + spans[i, 0], spans[i, 1] - spans[i, 0], &out[end], i, oddities)
-        ends[i + 1] = end
-    return letters[:end], offsets, oddities
+    cdef Marks[::1] marks = table
+    with nogil:
+        for i in range(count):
+            end += pack_one(first + spans[i, 0], spans[i, 1] - spans[i, 0], &out[end], &marks[i])
+            ends[i + 1] = end
+    return letters[:end], offsets, table
 
 
 def decode_spans(bytes text not None, const int64_t[:, :] spans not None):

@@ -5,17 +5,11 @@ from numpy.typing import NDArray
 
 from .arguments import Bytes, Floats, Integers
 
-GAP: int
-DOT: int
-DIGIT: int
-STOP: int
-
 def scan_fasta(text: bytes | memoryview) -> tuple[Bytes, NDArray[Any], list[str], int]:
     """Clean letters, a table of records, their ids, and the number of line ends.
 
     Row 0 of the table is the text before the first header, and has no id. The columns are
-    header_size, line (from 0), letters_end, dropped (bits), and stray and stray_line: the place
-    of the first byte that no sequence holds, or -1.
+    the places start, id_start, id_end and body_start, then line (from 0), letters_end and marks.
     """
 
 def scan_rows(

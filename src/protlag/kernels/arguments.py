@@ -13,12 +13,27 @@ Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Scores = NDArray[np.int8] | NDArray[np.float64]
+# For each record: `bits` of Mark, `stray` as a place in its text, `gaps_before` and `gaps_after`
+Marks = NDArray[np.void]
 
 # Bits of Job.flags
 SHORT = 1  # no pair at some lag, or no word at all
 UNDEFINED = 2  # zero variance, or a denominator that is not positive
 MASKED = 4  # a letter outside the alphabet
 UNANNOTATED = 8  # an id that a table of annotations lacks
+
+
+class Mark(IntEnum):
+    """What a sequence's text held besides letters and white space, and what it resembles."""
+
+    END_GAP = 1  # before the first letter or after the last
+    INNER_GAP = 2
+    DOT = 4  # a gap written as a dot
+    NUMBERING = 8  # or a line of numbers
+    STOP = 16  # a final *
+    STRAY = 32  # a byte that has no place in a sequence
+    DOUBTFUL = 64  # a sign that it may be something else, such as three-letter codes
+    BASES = 128  # it starts as DNA or RNA does
 
 
 class Job(NamedTuple):

@@ -30,7 +30,7 @@ def encode(
     plan = Plan(descriptors, options, recipe, annotations)
     plan.suit("profiles" if isinstance(data, Profiles) else "sequences")
     with Notices() as notices:
-        batch, single = collect(data, plan.descriptors, notices)
+        batch, single = collect(data, plan.descriptors, plan.options, notices)
         plan.check_records(batch, None, notices)
         rows = plan.encode(batch, plan.options, notices)
     index = pandas_index(data, single)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, Unpack
 from ..batches import Batch
 from ..descriptors.options import RunOptions
 from ..descriptors.run import SLAB_WORK
-from ..errors import InputError, ParameterError
+from ..errors import ParameterError
 from ..io.options import Inputs, ReadOptions
 from ..io.output.rows import Rows
 from ..kernels import default_threads
@@ -46,7 +46,7 @@ class Stream:
     def __init__(
         self, inputs: Inputs, plan: Plan, shard: tuple[int, int] | None, step: Step | None
     ) -> None:
-        from ..io.source import open_source
+        from ..io.source import Source
 
         self.plan, self.shard, self.step = plan, _checked(shard), step
         self.notices = Notices()
@@ -56,19 +56,14 @@ class Stream:
             for name in (*inputs, plan.read.get("sequences"))
             if isinstance(name, str)
         )
-        self.source = open_source(inputs, self.notices, **plan.read)
+        needs_profiles = any(descriptor.takes == "profiles" for descriptor in plan.descriptors)
+        read: Any = plan.read
+        self.source = Source(inputs, self.notices, read, "profiles" if needs_profiles else None)
         self.paths = self.source.paths
         self.records = self.residues = 0
         self.profile_sources = join_sources()
         plan.suit(self.source.kind)
         plan.check_step(step, self.source.kind)
-        for descriptor in plan.descriptors:
-            if descriptor.takes == "profiles" and self.source.kind != "profiles":
-                raise InputError(
-                    f"these are sequences, but {descriptor.name} needs profiles; "
-                    "`protlag profiles` makes them",
-                    next(iter(self.paths), None),
-                )
 
     def __iter__(self) -> Iterator[Rows]:
         from .tasks import map_ahead

@@ -7,10 +7,9 @@ and each has a variant for each property, such as CalculateTransitionCharge.
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from ...batches import as_sequences
 from ...errors import InputError
 from ...tables import read_rows
-from ..calls import ANY_LETTER, made
+from ..calls import ANY_LETTER, as_proteins, made
 from ..conventions.propy import CTD_COLUMNS, PARTITIONS, propy
 from ._shared import SequenceError, Values, add_function, as_dict, values_of
 
@@ -68,7 +67,7 @@ class _Partition:
         if digits and 0 not in digits:
             return digits
         try:
-            digits = as_sequences([sequence]).letters.tobytes().translate(self.table)
+            digits = as_proteins([sequence]).letters.tobytes().translate(self.table)
         except InputError as error:
             raise SequenceError(error.cause) from None
         if not digits:

@@ -13,14 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batches import as_sequences
 from ...descriptors.options import Options
 from ...descriptors.parameters import one_of, whole
 from ...io import read_sequences
 from ...kernels import Floats
 from ...limits import MAX_RECORD_LENGTH
 from ...tables import CLASSIC_SCALES
-from ..calls import STRICT, frozen_scales, made, row_of, rows_of
+from ..calls import STRICT, as_proteins, frozen_scales, made, row_of, rows_of
 from ..conventions.protlearn import protlearn
 
 __all__ = [
@@ -55,8 +54,8 @@ def _read(X: Any) -> Any:
 def _cut(X: Any, part: slice) -> Any:
     if type(X) is str and X.isalpha():
         return X[part]
-    whole_ones = as_sequences(X)
-    pieces = as_sequences([sequence[part] for sequence in whole_ones])
+    whole_ones = as_proteins(X)
+    pieces = as_proteins([sequence[part] for sequence in whole_ones])
     return replace(whole_ones, letters=pieces.letters, offsets=pieces.offsets)
 
 
@@ -95,7 +94,7 @@ def aac(
     """Amino acid composition. Shares are of the length before `start` and `end` cut it."""
     relative = _method("method", method) == "relative"
     if relative and (start != 1 or end is not None):
-        X = as_sequences(_read(X))
+        X = as_proteins(_read(X))
         counts, names = aac(
             X, method="absolute", remove_zero_cols=remove_zero_cols, start=start, end=end
         )

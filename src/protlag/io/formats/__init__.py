@@ -8,6 +8,7 @@ from importlib import import_module
 from types import ModuleType
 
 MODULES = {"a3m": "alignment", "a2m": "alignment", "aligned-fasta": "alignment"}
+MODULES |= {"annotated-fasta": "fasta", "score-table": "score_table"}
 
 
 @cache

@@ -6,12 +6,13 @@ from string import ascii_lowercase, ascii_uppercase, whitespace
 
 import numpy as np
 
+from ...batches.cleaning import guess_kind
+from ...batches.lookalikes import describe_stray
 from ...errors import InputError
 from ...kernels import _scan
 from ...notices import Oddity
 from ...tables.blosum import BACKGROUND, log_odds
 from ..files import BOM, InputFile, after, decode, with_line_feeds
-from ..letters import describe_stray, guess_kind
 from ..options import ReadOptions
 from ..records import COLUMNS, Item, Profile
 from .sections import Fault
@@ -83,7 +84,8 @@ def profile_of(
     coded = b"".join(rows)
     if STRAY in coded:
         index, column = divmod(coded.index(STRAY), width)
-        cause = describe_stray(texts[index].translate(None, deleted)[column:])
+        rest = texts[index].translate(None, deleted)[column:]
+        cause = describe_stray(rest.decode(errors="surrogateescape"))
         raise Fault(cause, index, _first_word(names[index]))
 
     spelt = np.frombuffer(query, np.uint8)
@@ -91,7 +93,8 @@ def profile_of(
     letters = np.frombuffer(query.upper(), np.uint8)[is_residue]
     if not 0 < len(letters) <= MAX_QUERY_LENGTH:
         raise Fault(f"the query must have from 1 to {MAX_QUERY_LENGTH:,} residues")
-    if guess_kind(letters, np.array([0, len(letters)]), options.get("alphabet")) == "nucleotide":
+    alphabet = options.get("alphabet") or guess_kind(letters, np.array([0, len(letters)]))
+    if alphabet not in (None, "protein"):
         raise Fault("this looks like DNA or RNA; if it is protein, pass alphabet='protein'")
     codes = np.frombuffer(coded, np.uint8).reshape(-1, width)
     is_column = spelt < ord("a") if has_insertions else np.ones(width, bool)

@@ -1,173 +1,160 @@
-"""Sequences in a CSV or TSV table."""
+"""Sequences in a table, or one on each line."""
 
+import re
 from collections.abc import Iterator
-from itertools import chain, islice
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...batches import Sequences
-from ...batches.containers import ID_HEADINGS, SEQUENCE_HEADINGS, find_heading
+from ...batches.cleaning import SAMPLE_RECORDS, Survey, clean, survey
+from ...batches.lookalikes import MISSING, SUMMARIES, is_summary
 from ...errors import InputError
-from ...kernels import _pack, _scan
-from ...limits import MAX_HEADER_LENGTH, MAX_RECORD_LENGTH
-from ..delimited import Rows, read_rows
-from ..files import InputFile, decode
-from ..letters import SAMPLE_SIZE, TOO_LONG, describe_stray, guess_kind
+from ...kernels import Bytes, Integers, Mark, _pack
+from ...limits import MAX_HEADER_LENGTH
+from ..delimited import Row, Rows, is_comment, peek_rows, read_rows
+from ..files import InputFile
 from ..options import ReadOptions
 from ..records import Item, split_at_errors
+from .table_columns import Columns, find_columns, has_sequences
 
-TITLE_ROWS = 50  # how far down the heading may be
-MORE_ID_HEADINGS = ("protein", "proteinname", "peptideid", "seqname", "gene", "geneid", "genename")
-# What programs write for a missing value. R's NA is not among them: it is also a dipeptide.
-MISSING_VALUES = {"nan", "NaN", "None", "null", "NULL"}
-SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
+SAMPLE_ROWS = 250
+ONE_LETTER_ROWS = (
+    "each row has one residue, so this looks like a table of positions; "
+    "give each protein one row, with its whole sequence"
+)
 
 
-class Columns(NamedTuple):
-    heading: list[str]
-    sequence: int
-    id: int | None
-    label: int | None
+@dataclass(frozen=True)
+class TableLayout:
+    """What the first rows of a table say about all of them."""
+
+    path: str
+    columns: Columns
+    fewest_cells: int  # that a row may have
+    survey: Survey
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    runs = read_rows(file)
-    line, heading, sequence, rest = _find_heading(runs, file.name, options.get("sequence_column"))
-    columns = _find_columns(heading, sequence, options, file.name, line)
-    count, kind, sampled = 0, None, 0
-    for rows in chain([rest], runs):
-        if len((rows := _records_among(rows, columns)).lines):
-            batch, errors = _pack_rows(rows, columns, count, file.name)
-            if kind is None and sampled < SAMPLE_SIZE:
-                kind = guess_kind(batch.letters, batch.offsets, options.get("alphabet"))
-                sampled += len(batch.letters)
-            batch.kind, count = kind, count + len(batch)
+    is_wanted = partial(has_sequences, given=options.get("sequence_column"))
+    runs = read_rows(file, False, options.get("sheet"), is_wanted)
+    sample, runs = peek_rows(runs, SAMPLE_ROWS)
+    layout, count = _find_layout(sample, options, file.name), 0
+    for rows in runs:
+        if len((rows := _records_among(rows, layout.columns)).lines):
+            batch, errors = _parse(rows, layout, count)
+            count += len(batch)
             yield from split_at_errors(batch, errors)
     if not count:
         raise InputError("the table has a heading but no rows", file.name)
 
 
-def _find_heading(
-    runs: Iterator[Rows], path: str, given: str | None
-) -> tuple[int, list[str], int, Rows]:
-    """Its line and cells, the column of sequences, and the rest of the rows that it stood among."""
-    widest: list[str] = []
-    places = ((rows, index) for rows in runs for index in range(len(rows.lines)))
-    for rows, index in islice(places, TITLE_ROWS):
-        heading = rows.row(index)
-        sequence = _named(heading, given) if given else find_heading(heading, SEQUENCE_HEADINGS)
-        if sequence is not None:
-            return int(rows.lines[index]), heading, sequence, rows.select(slice(index + 1, None))
-        widest = max(widest, heading, key=lambda cells: sum(map(bool, cells)))
-    cause = f"no FASTA header line, and no column called {given or 'sequence'!r}"
-    hint = "; name it with sequence_column= (--sequence-column)" * (not given)
-    raise InputError(f"{cause} among {_show(widest)}{hint}", path)
-
-
-def _find_columns(
-    heading: list[str], sequence: int, options: ReadOptions, path: str, line: int
-) -> Columns:
-    def place_of(name: str | None) -> int | None:
-        if name and (index := _named(heading, name)) is None:
-            raise InputError(
-                f"no column is called {name!r}: there are {_show(heading)}", path, line
-            )
-        return index if name else None
-
-    id_column = place_of(options.get("id_column"))
-    if id_column is None:
-        id_column = find_heading(heading, ID_HEADINGS + MORE_ID_HEADINGS)
-    if id_column is None and not heading[0] and sequence:  # row names, from R or pandas
-        id_column = 0
-    columns = Columns(heading, sequence, id_column, place_of(options.get("label")))
-    for index in columns[1:]:
-        if isinstance(index, int) and heading[index] and heading.count(heading[index]) > 1:
-            raise InputError(f"two columns are called {heading[index]!r}", path, line)
-    return columns
-
-
-def _named(heading: list[str], name: str) -> int | None:
-    if name in heading:
-        return heading.index(name)
-    plain = "".join(filter(str.isalnum, name)).lower()
-    return find_heading(heading, [plain]) if plain else None
-
-
-def _show(heading: list[str]) -> str:
-    return ", ".join(repr(cell[:30]) for cell in heading[:20]) + ", ..." * (len(heading) > 20)
+def _find_layout(sample: list[Row], options: ReadOptions, path: str) -> TableLayout:
+    columns = find_columns(sample, options, path)
+    rows = [row for row in sample if _is_record(*row, columns)][:SAMPLE_RECORDS]
+    texts = tuple("".join(cells[columns.sequence : columns.sequence + 1]) for _, cells in rows)
+    letters, offsets, marks = _pack.pack_letters(texts)
+    batch = Sequences(letters, offsets, range(len(rows)))
+    try:
+        if len(set(texts)) < len(texts) >= 10 and max(map(len, texts)) == 1:
+            raise InputError(ONE_LETTER_ROWS)
+        found = survey(batch, marks, options.get("alphabet"))
+    except InputError as error:
+        raise InputError(error.cause, path, rows[0][0]) from None
+    # Some programs leave out the empty cells at the end of each row.
+    fewest = max(index for index, name in enumerate(columns.heading) if name) + 1
+    if any(len(cells) < fewest for _, cells in rows[:-1]):
+        fewest = max(columns.sequence, columns.id or 0, columns.label or 0) + 1
+    return TableLayout(path, columns, fewest, found)
 
 
 def _records_among(rows: Rows, columns: Columns) -> Rows:
-    """A row whose sequence starts with a letter is a record, unless it is the heading again."""
+    """Nearly every row is plainly a record, and only the others are looked at one by one."""
+    text = np.frombuffer(rows.text or b" ", np.uint8)
     starts, ends = rows.spans_of(columns.sequence).T
-    first = np.frombuffer(rows.text or b" ", np.uint8).take(starts, mode="clip")
-    name = columns.heading[columns.sequence].encode()
-    doubtful = (ends == starts) | ((first & 0xDF) < ord("A")) | ((first & 0xDF) > ord("Z"))
-    for index in np.flatnonzero(np.isin(first, list(name[:1]))).tolist():
-        doubtful[index] |= rows.text.startswith(name, starts[index])
-    others = [i for i in np.flatnonzero(doubtful).tolist() if not _is_record(rows.row(i), columns)]
+    first = text.take(starts, mode="clip") & 0xDF
+    doubtful = (ends == starts) | (first < ord("A")) | (first > ord("Z"))
+    doubtful |= (rows.lines < columns.first_line) | (rows.width < len(columns.heading))
+    if columns.sequence:
+        doubtful |= np.isin(text.take(rows.spans[:, 0, 0], mode="clip"), list(b"# \xef"))
+    doubtful |= _may_be_word(text, starts, ends, (columns.heading[columns.sequence], *SUMMARIES))
+    others = [
+        index
+        for index in np.flatnonzero(doubtful).tolist()
+        if not _is_record(int(rows.lines[index]), rows.row(index), columns)
+        or (rows.width == 1 and ends[index] > starts[index] and not rows.row(index)[0])
+    ]
     return rows.select(np.delete(np.arange(len(starts)), others)) if others else rows
 
 
-def _is_record(cells: list[str], columns: Columns) -> bool:
-    """Whether the row is not empty, a comment, units, a total or the heading again."""
-    cells = [cell.strip(" \t\xa0\ufeff\x1a") for cell in cells]
-    filled = list(filter(None, cells))
-    if not filled or filled == list(filter(None, columns.heading)):
-        return False
-    cells += [""] * (len(columns.heading) - len(cells))
-    if cells[0].startswith("#") and len(filled) == 1:
-        return False
-    if cells[columns.sequence].strip("-"):
-        return True
-    is_nameless = columns.id is not None and not cells[columns.id].strip("-")
-    return not is_nameless and filled[0].rstrip(":").lower() not in SUMMARIES
+def _may_be_word(
+    text: Bytes, starts: Integers, ends: Integers, words: tuple[str, ...]
+) -> NDArray[np.bool_]:
+    """Whether each cell is about as long as one of the words, and has its first two letters."""
+    lengths = np.zeros(1 << 10, np.uint32)  # for each pair of letters, a bit for each length
+    for word in (word.encode().ljust(2) for word in words):
+        lengths[(word[0] & 31) << 5 | word[1] & 31] |= 7 << min(len(word), 29)
+    first, second = (text.take(starts + step, mode="clip") & 31 for step in (0, 1))
+    pairs = first.astype(np.intp) << 5 | second
+    return (lengths[pairs] >> np.minimum(ends - starts, 31) & 1).astype(bool)
 
 
-def _pack_rows(
-    rows: Rows, columns: Columns, done: int, path: str
-) -> tuple[Sequences, dict[int, InputError]]:
-    faults, spans = _misshapen(rows, columns), rows.spans_of(columns.sequence)
-    letters, offsets, oddities = _pack.pack_spans(rows.text, spans)
-    names: list[str] | range = range(done, done + len(spans))
+def _is_record(line: int, cells: list[str], columns: Columns) -> bool:
+    """Whether the row is not a title, empty, a comment, units, a total or the heading again."""
+    filled, heading = list(filter(None, cells)), list(filter(None, columns.heading))
+    if line < columns.first_line or filled == heading:
+        return False
+    if not filled:
+        return len(cells) == len(columns.heading) == 1
+    cells = cells + [""] * (len(columns.heading) - len(cells))
+    sequence, name = cells[columns.sequence], "" if columns.id is None else cells[columns.id]
+    if is_comment(cells):  # unless the # is part of an id, as in #12
+        is_id = re.fullmatch(r"#\s*\d+|#\S*\d\S*", cells[0]) or (
+            " " not in cells[0] and sequence.isupper()
+        )
+        return bool(is_id and columns.sequence and sequence)
+    if sequence.strip("-"):
+        return bool(name.strip("-")) or not is_summary(sequence)
+    if is_summary(filled[0].title()) or (len(filled) == 1 and filled[0].count(" ") > 1):
+        return False  # a total, or a note under the table
+    has_digits = any(map(str.isdigit, "".join(filled)))
+    may_be_units = line == columns.first_line and len(heading) > 1 and not has_digits
+    return bool(name.strip("-")) or not (
+        may_be_units and re.search(r"[-%()\[\]/]", "".join(filled))
+    )
+
+
+def _parse(rows: Rows, layout: TableLayout, done: int) -> tuple[Sequences, dict[int, InputError]]:
+    columns, spans = layout.columns, rows.spans_of(layout.columns.sequence)
+    letters, offsets, marks = _pack.pack_spans(rows.text, spans)
+    names = range(done, done + len(spans)) if columns.id is None else rows.column(columns.id)
+    batch = Sequences(letters, offsets, names, path=layout.path)
+    if columns.label is not None:
+        batch.fields["label"] = np.array(rows.column(columns.label), object)
+    batch, faults = clean(batch, marks, layout.survey, lambda i: rows.text[slice(*spans[i])])
+    causes = {index: fault.cause for index, fault in faults.items()} | _misshapen(rows, layout)
+    for index in np.flatnonzero(marks["bits"] & Mark.DOUBTFUL).tolist():
+        if batch[index] == "NULL":  # as databases export it
+            causes[index] = f"'NULL' {MISSING}"
     if columns.id is not None:
-        names = rows.column(columns.id)
         too_long = np.flatnonzero(np.diff(rows.spans_of(columns.id)) > MAX_HEADER_LENGTH)
         cause = f"the id is longer than the limit of {MAX_HEADER_LENGTH:,} bytes"
-        faults |= dict.fromkeys(too_long.tolist(), cause)
-    fields = {"dropped": np.zeros(len(spans), np.int64)}
-    if columns.label is not None:
-        fields["label"] = np.array(rows.column(columns.label), object)
-    batch = Sequences(letters, offsets, names, fields=fields, path=path)
-
-    lengths = batch.lengths
-    for index, dropped, stray in oddities:
-        fields["dropped"][index], text = dropped, rows.text[slice(*spans[index])]
-        if stray is not None:
-            faults.setdefault(index, describe_stray(text[stray:]))
-        elif dropped & _scan.DIGIT and not lengths[index]:
-            faults.setdefault(index, f"{decode(text[:30])!r} is not a sequence")
-    short = np.flatnonzero(lengths <= 4)
-    for index, cell in zip(
-        short.tolist(), rows.select(short).column(columns.sequence), strict=True
-    ):
-        if cell in MISSING_VALUES:
-            faults.setdefault(index, f"{cell!r} is a missing value, not a sequence")
-    faults |= dict.fromkeys(np.flatnonzero(lengths > MAX_RECORD_LENGTH).tolist(), TOO_LONG)
+        causes |= dict.fromkeys(too_long.tolist(), cause)
     return batch, {
-        index: InputError(cause, path, int(rows.lines[index]), str(names[index])[:100])
-        for index, cause in faults.items()
+        index: InputError(cause, layout.path, int(rows.lines[index]), str(names[index])[:100])
+        for index, cause in causes.items()
     }
 
 
-def _misshapen(rows: Rows, columns: Columns) -> dict[int, str]:
+def _misshapen(rows: Rows, layout: TableLayout) -> dict[int, str]:
     """The causes for rows whose cells may have shifted or been lost."""
-    width = len(columns.heading)
-    if columns.sequence < rows.width <= width:
+    width = len(layout.columns.heading)
+    if layout.fewest_cells <= rows.width <= width:
         return {}
-    return {
-        index: f"the heading has {width} cells, but this row has {rows.width}"
-        for index in range(len(rows.lines))
-        if rows.width < width or any(rows.row(index)[width:])
-    }
+    cause = f"the table has {width} columns, but this row has {rows.width}"
+    if rows.width < width:
+        return dict.fromkeys(range(len(rows.lines)), f"{cause}, so it may be cut short")
+    cause += "; put quotes around a cell that holds the separator"
+    return {index: cause for index in range(len(rows.lines)) if any(rows.row(index)[width:])}

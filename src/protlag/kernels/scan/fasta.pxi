@@ -6,27 +6,18 @@ from libc.string cimport memchr, memcmp
 
 import numpy as np
 
-GAP, DOT, DIGIT, STOP = HAD_GAP, HAD_DOT, HAD_DIGIT, HAD_STOP
-
 cdef struct Record:
-    int64_t id_start, id_end, header_size, line, letters_end, dropped, stray, stray_line
+    int64_t start, id_start, id_end, body_start, line, letters_end
+    Marks marks
 
 RECORD = np.dtype([
-    (name, np.int64)
-    for name in "id_start id_end header_size line letters_end dropped stray stray_line".split()
+    *((name, np.int64) for name in "start id_start id_end body_start line letters_end".split()),
+    ("marks", MARKS),
 ])
 
 cdef struct Cursor:
     const uint8_t* text
     Py_ssize_t size, at, line, written
-
-
-cdef inline bint is_blank(uint8_t byte) noexcept nogil:
-    return byte == b" " or byte == b"\t"
-
-
-cdef inline bint ends_line(uint8_t byte) noexcept nogil:
-    return byte == b"\n" or byte == b"\r"
 
 
 cdef inline Py_ssize_t line_end(const uint8_t* text, Py_ssize_t at, Py_ssize_t size) noexcept nogil:
@@ -65,35 +56,32 @@ cdef void read_header(Cursor* cursor, Record* record) noexcept nogil:
         if text[at] == 0xC2 and at + 1 < end and text[at + 1] == 0xA0:
             break
         at += 1
-    record.id_end, record.header_size, record.line = at, end - cursor.at, cursor.line
+    record.start, record.id_end, record.line = cursor.at, at, cursor.line
     cursor.at = end
 
 
 cdef void read_body(Cursor* cursor, Record* record, uint8_t* out) noexcept nogil:
     """Read up to the next header. A line with a stray byte is noted and passed over."""
     cdef const uint8_t* text = cursor.text
-    cdef Py_ssize_t at = cursor.at, size = cursor.size, first = cursor.written, length
-    cdef Cleaned cleaned
-    record.dropped, record.stray = 0, -1
+    cdef Py_ssize_t start = cursor.at, at = cursor.at, size = cursor.size
+    cdef Copy copy = start_copy()
+    out += cursor.written
     while at < size:
-        cleaned = copy_letters(text + at, size - at, out + cursor.written)
-        at += cleaned.read
-        cursor.written += cleaned.written
-        cursor.line += cleaned.lines
-        record.dropped |= cleaned.dropped
+        at += copy_letters(text + at, size - at, out, &copy)
         if at == size or (text[at] == b">" and opens_line(text, at)):
             break
         if at + 3 <= size and memcmp(text + at, b"\xef\xbb\xbf", 3) == 0:  # in files joined by cat
             at += 3
             continue
-        if record.stray < 0 and not (text[at] in b";#" and opens_line(text, at)):
-            record.stray, record.stray_line = at, cursor.line
+        if not copy.marks.bits & STRAY and not (text[at] in b";#" and opens_line(text, at)):
+            copy.marks.bits |= STRAY
+            copy.marks.stray = at - start
         at = line_end(text, at, size)
-    length = without_final_stop(out + first, cursor.written - first)
-    if first + length < cursor.written:
-        record.dropped |= HAD_STOP
+    finish_copy(text + start, at - start, out, &copy)
     cursor.at = at
-    cursor.written = record.letters_end = first + length
+    cursor.line += copy.lines
+    cursor.written += copy.written
+    record.body_start, record.letters_end, record.marks = start, cursor.written, copy.marks
 
 
 def scan_fasta(const uint8_t[::1] text not None):

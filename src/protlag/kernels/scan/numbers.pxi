@@ -6,10 +6,6 @@ from libc.stdint cimport uint8_t, uint64_t
 cdef double[16] POWERS_OF_TEN = [10.0 ** power for power in range(16)]
 
 
-cdef inline bint is_digit(uint8_t byte) noexcept nogil:
-    return <uint8_t>(byte - 48) < 10
-
-
 cdef inline const uint8_t* skip_digits(
     const uint8_t* at, const uint8_t* end, uint64_t* value
 ) noexcept nogil:

@@ -1,0 +1,170 @@
+"""From scanned text to clean sequences, by the same rules for files and for strings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernels import Bytes, Integers, Mark, Marks
+from ..limits import MAX_RECORD_LENGTH
+from ..notices import Notices, Oddity
+from .base import offsets_of
+from .lookalikes import (
+    STATES_ONLY,
+    THREE_LETTER_CODES,
+    THREE_LETTERS,
+    Fault,
+    find_fault,
+    spells_three_letter_codes,
+)
+from .sequences import Sequences
+from .states import looks_like_states
+
+TOO_LONG = f"longer than the limit of {MAX_RECORD_LENGTH:,} residues"
+SAMPLE_LETTERS, SAMPLE_RECORDS = 1 << 16, 1000
+# Less than both of these could as well be a few peptides rich in A, C, G and T.
+ENOUGH_IN_ALL, ENOUGH_IN_ONE = 60, 20
+BASES = b"ACGTUN"
+NO_BASES = b"EFILPQ"  # no code for any base, and a third of a typical protein
+NO_STATES = b"AFKNQRVWY"
+PADDING = ord("X")
+GAPS = Mark.END_GAP | Mark.INNER_GAP
+
+NOTICES = {
+    GAPS: Oddity("gaps", "with alignment gaps, which were dropped"),
+    Mark.NUMBERING: Oddity("digits", "with digits, which were dropped"),
+    Mark.BASES: Oddity("bases", "that may be DNA or RNA, among proteins"),
+}
+PADDED = Oddity("padded", "padded with gaps to the length of the rest; padding is masked in place")
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the first records of a file or a collection say about all of them."""
+
+    kind: str | None = None  # "protein" or "nucleotide", if that is clear
+    is_stated: bool = False  # by the user, so that nothing is to be guessed from the letters
+    window: int | None = None  # the length that all share, if gaps at their ends count
+
+
+def survey(batch: Sequences, marks: Marks | None, alphabet: str | None) -> Survey:
+    """Look at the first records. A set that holds no residues is refused."""
+    window = None if marks is None else _shared_length(batch, marks)
+    if alphabet:
+        return Survey("protein" if alphabet == "protein" else "nucleotide", True, window)
+    start = batch.letters[:256].tobytes()
+    speaks_for_itself = marks is not None and (marks["bits"][:1] & Mark.DOUBTFUL).any()
+    if start[:3].decode() in THREE_LETTER_CODES and not speaks_for_itself:
+        sequences = [text[:300] for text in batch[:SAMPLE_RECORDS] if text]
+        if spells_three_letter_codes(sequences):
+            advice = "; if these are one-letter codes, pass alphabet='protein' (--alphabet protein)"
+            raise batch.error(0, THREE_LETTERS + advice)
+    may_be_states = len(start) >= ENOUGH_IN_ALL and not _count(start, NO_STATES)
+    if may_be_states and looks_like_states(batch.letters[:SAMPLE_LETTERS].tobytes().decode()):
+        raise batch.error(0, STATES_ONLY)
+    if start and 5 * _count(start, NO_BASES) >= len(start):
+        return Survey("protein", False, window)
+    return Survey(guess_kind(batch.letters, batch.offsets), False, window)
+
+
+def guess_kind(letters: Bytes, offsets: Integers) -> str | None:
+    """Protein or nucleotide, if the first letters make that clear."""
+    sample = letters[:SAMPLE_LETTERS].tobytes()
+    if not _is_mostly_bases(sample):
+        return "protein" if 50 * _count(sample, NO_BASES) >= len(sample) else None
+    longest = np.diff(offsets[:SAMPLE_RECORDS]).max(initial=0)
+    # Poly-A and (GA)n are proteins, too.
+    common = sum(20 * _count(sample, base) >= len(sample) for base in (b"A", b"C", b"G", b"TU"))
+    is_enough = len(sample) >= ENOUGH_IN_ALL or longest >= ENOUGH_IN_ONE
+    return "nucleotide" if is_enough and common >= 3 else None
+
+
+def clean(
+    batch: Sequences, marks: Marks, found: Survey, text_of: Callable[[int], bytes]
+) -> tuple[Sequences, dict[int, Fault]]:
+    """The batch with its padding and the field `marks`, and the faults by record."""
+    bits, faults = marks["bits"].copy(), {}
+    for index in np.flatnonzero(bits & (Mark.DOUBTFUL | Mark.STRAY)).tolist():
+        text, stray = text_of(index), None
+        if bits[index] & Mark.STRAY:
+            stray = len(_decode(text[: marks["stray"][index]]))
+        if fault := find_fault(_decode(text), stray, found.is_stated):
+            faults[index] = fault
+    if len(batch.letters) > MAX_RECORD_LENGTH:
+        too_long = np.flatnonzero(batch.lengths > MAX_RECORD_LENGTH).tolist()
+        faults |= dict.fromkeys(too_long, Fault(TOO_LONG))
+    if found.kind != "protein" or found.is_stated:
+        bits &= ~Mark.BASES
+    for index in np.flatnonzero(bits & Mark.BASES).tolist():
+        if not _is_mostly_bases(batch[index].encode()):
+            bits[index] &= ~Mark.BASES
+    batch = replace(batch, kind=found.kind, fields=batch.fields | {"marks": bits})
+    if found.window:
+        is_padded = _may_be_padded(batch, marks) & (_full_lengths(batch, marks) == found.window)
+        if is_padded.any():
+            bits[is_padded] &= ~GAPS
+            before, after = marks["gaps_before"] * is_padded, marks["gaps_after"] * is_padded
+            batch = _with_padding(batch, before.astype(np.int64), after.astype(np.int64))
+    return batch, faults
+
+
+def report_marks(batch: Sequences, notices: Notices) -> None:
+    """Tell what `clean` found, and take its field away."""
+    bits = batch.fields.pop("marks")
+    found = {oddity: bits & wanted for wanted, oddity in NOTICES.items()}
+    if "padding" in batch.fields:
+        found[PADDED] = sum(batch.padding)
+    for oddity, is_odd in found.items():
+        odd = np.flatnonzero(is_odd)
+        notices.add(oddity, (str(batch.names[index]) for index in odd), len(odd))
+
+
+def _decode(text: bytes) -> str:
+    return text.decode(errors="surrogateescape")
+
+
+def _count(letters: bytes, wanted: bytes) -> int:
+    return len(letters) - len(letters.translate(None, wanted))
+
+
+def _is_mostly_bases(letters: bytes) -> bool:
+    return 10 * _count(letters, BASES) >= 9 * len(letters)
+
+
+def _full_lengths(batch: Sequences, marks: Marks) -> Integers:
+    return batch.lengths + marks["gaps_before"] + marks["gaps_after"]
+
+
+def _may_be_padded(batch: Sequences, marks: Marks) -> NDArray[np.bool_]:
+    return (marks["bits"] & (GAPS | Mark.NUMBERING) == Mark.END_GAP) & (batch.lengths > 0)
+
+
+def _shared_length(batch: Sequences, marks: Marks) -> int | None:
+    """The length of nearly all records, unless gaps inside them show an alignment."""
+    batch, marks = batch[:SAMPLE_RECORDS], marks[:SAMPLE_RECORDS]
+    lengths = _full_lengths(batch, marks)[batch.lengths > 0]
+    if not len(lengths) or (marks["bits"] & Mark.INNER_GAP).any():
+        return None
+    usual = int(np.median(lengths))
+    return usual if 10 * np.count_nonzero(lengths == usual) >= 9 * len(lengths) else None
+
+
+def _with_padding(batch: Sequences, before: Integers, after: Integers) -> Sequences:
+    places = np.stack([batch.offsets[:-1], batch.offsets[1:]], 1).ravel()
+    letters = np.insert(batch.letters, places.repeat(np.stack([before, after], 1).ravel()), PADDING)
+    fields = batch.fields | {"padding": before + after, "padding_before": before}
+    offsets = batch.offsets + offsets_of(before + after)
+    return replace(batch, letters=letters, offsets=offsets, fields=fields)
+
+
+def without_padding(batch: Sequences) -> Sequences:
+    if "padding" not in batch.fields:
+        return batch
+    before, after = batch.padding
+    fields = {name: values for name, values in batch.fields.items() if "padding" not in name}
+    lengths = batch.lengths - before - after
+    offsets = offsets_of(lengths)
+    positions = np.repeat(batch.offsets[:-1] + before - offsets[:-1], lengths)
+    letters = batch.letters[positions + np.arange(len(positions))]
+    return replace(batch, letters=letters, offsets=offsets, fields=fields)
