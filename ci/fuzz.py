@@ -1,24 +1,30 @@
 """Feed mutated input to the compiled scanners, best on a build with AddressSanitizer.
 
-    python ci/fuzz.py [--seconds 600] [--seed 0] [fasta rows numbers letters]
+    python ci/fuzz.py [--seconds 600] [--seed 0] [fasta cells profiles render rows numbers letters]
 
 Besides surviving, each scanner must agree with a plain statement of its rule.
 """
 
 import argparse
+import csv
+import io
 import random
 import re
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from protlag.kernels import Mark, _pack, _scan
+from protlag.io.files import Block
+from protlag.io.formats.psiblast import PARSER
+from protlag.kernels import Mark, _pack, _render, _scan, _texts
+from protlag.report import Report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PIECES = [
-    *(bytes([byte]) for byte in b">;#*-.+eE \t\r\n\0\xc2\xa0\xef0159AXaz@[`{"),
+    *(bytes([byte]) for byte in b'>;#*,"-.+eE \t\r\n\0\xc2\xa0\xef0159AXaz@[`{'),
     *(b"\n>", b"\r\n", b"\xef\xbb\xbf", b"\xc2\xa0", b"-I", b"100", b"-128", b"1e999", b"9" * 25),
 ]
 NUMBER = rb"-?[\d.]+(?:[eE][-+]?\d+)?"
@@ -50,8 +56,7 @@ def exact_copy(text: bytes) -> memoryview:
 
 
 def check_fasta(text: bytes) -> None:
-    letters, records, ids, lines = _scan.scan_fasta(exact_copy(text))
-    assert len(records) == len(ids) + 1
+    letters, records, lines = _scan.scan_fasta(exact_copy(text))
     assert (np.diff(records["letters_end"]) >= 0).all()
     assert records["letters_end"][-1] == len(letters)
     assert not re.search(rb"[^A-Z*]", letters.tobytes())
@@ -77,7 +82,7 @@ def check_numbers(text: bytes) -> None:
     assert values.tolist() == [float(field.replace(b"*", b"inf")) for field in fields]
     codes = np.frombuffer(text, np.uint8)[: len(text) // 7 * 7].reshape(-1, 7) % 32
     assert (_scan.weigh_columns(codes) >= 0).all()
-    _scan.find_repeats(values.view(np.int64), np.zeros(len(text) % 9, np.int64), True)
+    _texts.find_repeats(values.view(np.int64), np.zeros(len(text) % 9, np.int64), True)
 
 
 def check_letters(text: bytes) -> None:
@@ -87,10 +92,45 @@ def check_letters(text: bytes) -> None:
     assert not re.search(rb"[^A-Za-z0-9*.\s\xc2\xa0-]", clean)
     assert not re.match(rb"[A-Za-z*.\s-]", text[end:])
     assert letters.tobytes() == clean.translate(None, NOT_LETTERS).upper().removesuffix(b"*")
-    spans = np.array([[0, len(text)], [len(text) // 2, len(text)]])
-    assert _pack.pack_spans(text, spans[:1])[0].tobytes() == letters.tobytes()
-    assert _pack.decode_spans(text, spans)[0] == text.decode(errors="backslashreplace")
+    whole = np.array([0]), np.array([len(text)])
+    assert _pack.pack_spans(exact_copy(text), *whole)[0].tobytes() == letters.tobytes()
+    data, offsets = _texts.gather(exact_copy(text), *whole)
+    assert _texts.decode(data, offsets) == [text.decode(errors="backslashreplace")]
+    assert _texts.hash_each(data, offsets).all()
+    assert len(_texts.natural_keys([text.decode("latin-1")])) == 1
     _pack.pack_letters((text.decode("latin-1"), b"", text[len(text) // 2 :]))
+
+
+def check_cells(text: bytes) -> None:
+    _scan.split_cells(exact_copy(text), ord(" "), 50)
+    copy = exact_copy(text)
+    spans, firsts, _, _, fault = _scan.split_cells(copy, ord(","), 10**6)
+    _scan.find_words(copy, spans[:, 0], spans[:, 1], (b"total", b"x"))
+    if fault or not text.isascii() or re.search(rb'[^ -~\r\n]|" ', text):
+        return
+    cells = [bytes(copy[start:end]).decode() for start, end in spans]
+    rows = [cells[first:last] for first, last in pairwise(firsts)]
+    expected = csv.reader(io.StringIO(text.decode(), newline=""), skipinitialspace=True)
+    assert list(filter(any, rows)) == list(filter(any, ([c.strip() for c in r] for r in expected)))
+
+
+def check_profiles(text: bytes) -> None:
+    letters, _, scores, percentages, _ = _scan.scan_plain_profiles(
+        exact_copy(text), np.array([0, len(text)])
+    )
+    if len(letters):
+        (profile,) = PARSER.parse(Block(text, ""), Report())[0]
+        found = letters.tobytes(), scores.tobytes(), percentages.tobytes()
+        assert found == (profile.letters, profile.scores, profile.percentages)
+
+
+def check_render(text: bytes) -> None:
+    for dtype in (np.float64, np.float32):
+        values = np.frombuffer(text[: len(text) // 8 * 8], dtype).copy()
+        _render.render_lines([], values[None], ord(" "), True)
+        line = _render.render_lines([], values[None], ord(" "), False).tobytes()
+        read = np.array(list(map(float, line.split()))).astype(dtype)
+        assert np.array_equal(read, values, equal_nan=True)
 
 
 def seeds_of_rows() -> list[bytes]:
@@ -104,8 +144,12 @@ def seeds_of_rows() -> list[bytes]:
 def list_targets() -> dict[str, tuple[Callable[[bytes], None], list[bytes]]]:
     """Each scanner's check, and the texts to mutate."""
     fasta = (EXAMPLES / "proteins.fasta").read_bytes()
+    lines = next(EXAMPLES.glob("pssm/*")).read_bytes().splitlines(True)
     return {
         "fasta": (check_fasta, [fasta[:40], fasta[:200], fasta[:900], b">a\nMK*\n" * 30]),
+        "cells": (check_cells, [b'id,seq\r\n"a ""b""", MKV\n\n"c,\nd",,\n' * 3, b'"']),
+        "profiles": (check_profiles, [b"".join(lines[:6] + lines[-7:])]),
+        "render": (check_render, [np.arange(-3, 9, 0.7).tobytes(), bytes(64)]),
         "rows": (check_rows, seeds_of_rows()),
         "numbers": (
             check_numbers,

@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import protlag
-from protlag import derived, io, pipeline
+from protlag import io, pipeline, scans
 
 HEAVY = {
-    *("aaindex", "dask", "matplotlib", "orjson", "pandas", "polars", "pyarrow", "pyhmmer"),
+    *("aaindex", "dask", "matplotlib", "pandas", "polars", "pyarrow", "pyhmmer"),
     *("sklearn", "tqdm", "xopen", "protlag.compat", "protlag.cli"),
 }
 
@@ -18,7 +18,7 @@ def test_importing_and_encoding_load_no_extra():
 
 
 def test_every_public_name_is_there():
-    for package in (derived, io, pipeline):
+    for package in (io, scans, pipeline):
         assert set(package.__all__) <= set(protlag.__all__)
     assert all(hasattr(protlag, name) for name in dir(protlag))
     assert not hasattr(protlag, "nothing")

@@ -3,60 +3,43 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import descriptors
-from ._version import __version__
-from .batches import Profiles, Sequences, as_profiles, as_sequences
-from .descriptors import *  # noqa: F403
-from .errors import DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError
+from ._version import __version__ as __version__
+from .errors import DataWarning as DataWarning
+from .errors import InputError as InputError
+from .errors import MissingExtraError as MissingExtraError
+from .errors import ParameterError as ParameterError
+from .errors import ProtlagError as ProtlagError
 
 if TYPE_CHECKING:
-    from .derived import *  # noqa: F403
+    from .batches import Profiles as Profiles
+    from .batches import Sequences as Sequences
+    from .batches import as_profiles as as_profiles
+    from .batches import as_sequences as as_sequences
+    from .descriptors import *  # noqa: F403
     from .io import *  # noqa: F403
-    from .io.annotations import read_annotations as read_annotations
-    from .io.annotations import read_vocabulary as read_vocabulary
-    from .io.scale_tables import read_matrix as read_matrix
-    from .io.scale_tables import read_scales as read_scales
     from .pipeline import *  # noqa: F403
+    from .scans import *  # noqa: F403
 
-# Whatever a call on records in memory does not need is imported on first use.
+# The rest is imported on first use, so that a program loads only what it needs. Each of these
+# packages offers the names in its `__all__`, and is slower to import than those before it.
+_PACKAGES = ("descriptors", "scans", "io", "pipeline")
+_BATCHES = ("Profiles", "Sequences", "as_profiles", "as_sequences")
 _SUBMODULES = ("compat", "dask", "plot", "search", "sklearn")
-_HOMES = {
-    name: module
-    for module, names in {
-        "derived": "mutants windows",
-        "io": "read_profiles read_sequences",
-        "io.annotations": "read_annotations read_vocabulary",
-        "io.scale_tables": "read_matrix read_scales",
-        "pipeline": "Features Summary encode encode_batches encode_file merge read_features "
-        "read_recipe",
-    }.items()
-    for name in names.split()
-}
-
-__all__ = [
-    "DataWarning",
-    "InputError",
-    "MissingExtraError",
-    "ParameterError",
-    "Profiles",
-    "ProtlagError",
-    "Sequences",
-    "__version__",
-    "as_profiles",
-    "as_sequences",
-]
-__all__ += descriptors.__all__
-__all__ += list(_HOMES)
+_EAGER = (DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError)
 
 
 def __getattr__(name: str) -> Any:
     if name in _SUBMODULES:
         return import_module(f".{name}", __name__)
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
-    return globals()[name]
+    if name == "__all__":
+        return __dir__()
+    for package in ["batches"] if name in _BATCHES else () if name[0] == "_" else _PACKAGES:
+        if name in (module := import_module(f".{package}", __name__)).__all__:
+            return globals().setdefault(name, getattr(module, name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    offered = (import_module(f".{package}", __name__).__all__ for package in _PACKAGES)
+    eager = ["__version__", *(error.__name__ for error in _EAGER)]
+    return [*eager, *_BATCHES, *(name for names in offered for name in names)]

@@ -13,20 +13,24 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from .descriptors.parameters import whole
-from .errors import DataWarning, InputError, ParameterError, ProtlagError, import_extra
-from .io.options import Inputs
+from .core.options import Options, takes_options
+from .core.parameters import check_int
+from .errors import DataWarning, ParameterError, ProtlagError, import_extra
+from .io.options import Inputs, ReadOptions
 from .io.output.destination import Destination
+from .io.output.parquet import read_ids
+from .io.output.parts import open_parts, whole_recipe
 from .io.output.rows import FIELDS, Rows
-from .notices import Notices
-from .pipeline import Summary, read_recipe
+from .io.repeats import SeenIds
+from .pipeline import Features, Summary
 from .pipeline.data_sets import DataSet
-from .pipeline.files import write_stream
-from .pipeline.memory import as_features
-from .pipeline.parts import summary_of
-from .pipeline.plan import PATHS, Descriptors, Plan, RecipeSource
+from .pipeline.encoding import FileKeywords
+from .pipeline.merging import check_across
 from .pipeline.progress import progress_bar
-from .pipeline.stream import FileOptions, Stream
+from .pipeline.run import Run
+from .pipeline.settings import Descriptors, RecipeSource, Settings
+from .report import Report
+from .workers import Workers
 
 __all__ = ["encode", "encode_file"]
 
@@ -40,29 +44,31 @@ class _Job(NamedTuple):
     """All that crosses the scheduler, besides the number of a part."""
 
     inputs: list[str]
-    plan: Plan
+    settings: Settings
     parts: int
 
-    def stream(self, number: int) -> Stream:
-        return Stream(self.inputs, self.plan, (number, self.parts), None)
+    def run(self, number: int) -> Run:
+        return Run(self.inputs, self.settings, shard=(number, self.parts))
 
 
+@takes_options(Options, ReadOptions)
 def encode(
     inputs: Inputs,
     *descriptors: Descriptors,
     parts: int | None = None,
     recipe: RecipeSource = None,
-    annotations: Any = None,
-    **options: Unpack[FileOptions],
+    annotations: object = None,
+    **options: Unpack[FileKeywords],
 ) -> Any:
     """A lazy Dask DataFrame like `Features.to_pandas()`, with one partition for each part."""
     dask, frames = import_extra("dask", "dask"), import_extra("dask.dataframe", "dask")
-    job, stream = _prepare(inputs, Plan(descriptors, options, recipe, annotations), parts)
+    job, run = _prepare(inputs, Settings.of(descriptors, options, recipe, annotations), parts)
     shared, task = dask.delayed(lambda: job)(), dask.delayed(_frame_of_part)
     partitions = [task(shared, number) for number in range(1, job.parts + 1)]
-    return frames.from_delayed(partitions, _frame(stream, []), verify_meta=False)
+    return frames.from_delayed(partitions, _frame(run, []), verify_meta=False)
 
 
+@takes_options(Options, ReadOptions)
 def encode_file(
     inputs: Inputs,
     output: str | PathLike[str],
@@ -70,19 +76,18 @@ def encode_file(
     scheduler: Any,
     parts: int | None = None,
     recipe: RecipeSource = None,
-    annotations: Any = None,
+    annotations: object = None,
     progress: bool = True,
-    **options: Unpack[FileOptions],
+    **options: Unpack[FileKeywords],
 ) -> Summary:
     """Write the folder `output` as a Parquet data set, skipping the parts that are finished.
 
     `scheduler` is an address or a `distributed.Client`.
     """
     distributed, started = import_extra("distributed", "dask"), time.perf_counter()
-    job, stream = _prepare(inputs, Plan(descriptors, options, recipe, annotations), parts)
-    data_set = DataSet(output, stream, job.parts)
-    rejects: list[InputError] = []
-    with Notices() as notices:
+    job, run = _prepare(inputs, Settings.of(descriptors, options, recipe, annotations), parts)
+    data_set = DataSet(output, run, job.parts)
+    with Report() as report:
         if numbers := data_set.unfinished():
             with _connected(scheduler) as client, progress_bar(progress) as show:
                 data_set.begin()
@@ -99,9 +104,8 @@ def encode_file(
                     ):
                         future.result()
                         show(done / len(futures), f"{done:,} of {len(futures):,} parts")
-                    for part_notices, part_rejects in client.gather(futures):
-                        notices.update(part_notices)
-                        rejects += part_rejects
+                    for part_report in client.gather(futures):
+                        report.update(part_report)
                 except (distributed.KilledWorker, distributed.CancelledError) as error:
                     cause = f"the cluster failed; run again to continue ({error})"
                     raise ProtlagError(cause) from error
@@ -109,21 +113,27 @@ def encode_file(
                     client.cancel(futures)
                     raise
         data_set.tidy()
-        summary = summary_of(read_recipe(data_set.folder), time.perf_counter() - started)
-    return summary._replace(rejects=tuple(rejects))
+        stored, seen = open_parts([data_set.folder]), SeenIds()
+        check_across(stored, report)
+        for part in stored:
+            if not seen.has_stopped:
+                seen.add(read_ids(part.path), report)
+        return Summary.of(whole_recipe(stored), time.perf_counter() - started, report)
 
 
-def _prepare(inputs: Inputs, plan: Plan, parts: int | None) -> tuple[_Job, Stream]:
+def _prepare(inputs: Inputs, settings: Settings, parts: int | None) -> tuple[_Job, Run]:
     """Check the input here, and make the job the same from any worker's directory."""
-    names = _absolute(inputs)
-    for name in set(PATHS) & set(plan.read):
-        paths = _absolute(plan.read[name])
-        plan.read[name] = paths[0] if len(paths) == 1 else paths
+    names, read = _absolute(inputs), settings.read
     # A worker already runs one task on each of its threads.
-    plan.options = replace(plan.options, threads=plan.options.threads or 1)
-    stream = Stream(names, plan, None, None)
-    count = _usual_parts(stream) if parts is None else whole(1, MAX_PARTS)("parts", parts)
-    return _Job(names, plan, count), stream
+    read = replace(
+        read,
+        sequences=None if read.sequences is None else _absolute(read.sequences),
+        lookup=read.lookup and _absolute(read.lookup)[0],
+        threads=read.threads or 1,
+    )
+    run = Run(names, settings := replace(settings, read=read))
+    count = _usual_parts(run) if parts is None else check_int("parts", parts, 1, MAX_PARTS)
+    return _Job(names, settings, count), run
 
 
 def _absolute(given: Any) -> list[str]:
@@ -134,16 +144,13 @@ def _absolute(given: Any) -> list[str]:
     return [os.path.abspath(os.path.expanduser(path)) for path in paths]
 
 
-def _usual_parts(stream: Stream) -> int:
+def _usual_parts(run: Run) -> int:
     """It depends on the input alone, so that a run can continue on another cluster."""
-    paths = stream.paths
-    size = sum(map(os.path.getsize, paths))
-    values = size // RECORD_BYTES[stream.source.kind] * stream.plan.width * 8
+    paths, size = run.source.files.paths, run.source.files.size
+    values = size // RECORD_BYTES[run.source.kind] * run.encoding.width * 8
     small = min(math.ceil(size / SMALL_PART_BYTES), SMALL_PARTS)
     count = max(1, small, math.ceil(max(size, values) / PART_BYTES))
-    with paths[0].open("rb") as file:
-        can_seek = file.read(1000).lstrip(b"\xef\xbb\xbf \r\n").startswith((b">", b";"))
-    if count > len(paths) and not can_seek:
+    if count > len(paths) and not run.source.reader.is_seekable(0):
         # Each share of such a file would read all of it.
         advice = "only plain FASTA is split within a file; unpack it, or give --parts"
         warnings.warn(f"one part for each input file: {advice}", DataWarning, stacklevel=4)
@@ -168,25 +175,27 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         yield client
 
 
-def _write_part(job: _Job, number: int, path: str) -> tuple[Notices, tuple[InputError, ...]]:
-    stream = job.stream(number)
-    summary = write_stream(stream, Destination(path, "parquet", None), progress=False)
-    return stream.notices, summary.rejects
+def _write_part(job: _Job, number: int, path: str) -> Report:
+    run = job.run(number)
+    run.write(Destination(path, "parquet", None), progress=False, trusts_times=True)
+    run.report.forget("duplicate", "unchecked ids")  # these are found across all the parts
+    return run.report
 
 
 def _frame_of_part(job: _Job, number: int) -> Any:
-    stream = job.stream(number)
-    frame = _frame(stream, list(stream))
-    for message in stream.notices.messages():
+    run = job.run(number)
+    with Workers(run.source.threads) as workers:
+        frame = _frame(run, list(run.results(lambda rows: rows, workers)))
+    for message in run.report.messages():
         import_extra("distributed", "dask").warn(message, DataWarning)  # reaches the client
     return frame
 
 
-def _frame(stream: Stream, blocks: list[Rows]) -> Any:
-    plan = stream.plan
-    empty = {name: np.empty(0, FIELDS[name]) for name in plan.fields}
-    blocks = [Rows([], np.empty((0, plan.width), plan.options.dtype), empty), *blocks]
-    ids = [name for rows in blocks for name in rows.ids]
+def _frame(run: Run, blocks: list[Rows]) -> Any:
+    schema = run.schema
+    empty = {name: np.empty(0, FIELDS[name]) for name in schema.fields}
+    blocks = [Rows([], np.empty((0, schema.width), schema.dtype), empty), *blocks]
+    ids = [str(name) for rows in blocks for name in rows.ids]
     fields = {name: np.concatenate([rows.fields[name] for rows in blocks]) for name in empty}
     values = np.concatenate([rows.values for rows in blocks])
-    return as_features(Rows(ids, values, fields), list(plan.columns)).to_pandas()
+    return Features.of(Rows(ids, values, fields), list(schema.columns())).to_pandas()

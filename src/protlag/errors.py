@@ -16,6 +16,8 @@ class ParameterError(ProtlagError, ValueError):
 class InputError(ProtlagError, ValueError):
     """Input that cannot be used, with as much of its place as is known."""
 
+    index: int | None = None  # of the record in its batch, so that the first fault can be found
+
     def __init__(
         self,
         cause: str,
@@ -26,6 +28,11 @@ class InputError(ProtlagError, ValueError):
         self.cause, self.line, self.record = cause, line, record
         self.path = None if path is None else fspath(path)
         super().__init__(cause, self.path, line, record)
+
+    def after(self, lines: int) -> "InputError":
+        """The same error, in text that has so many more lines before it."""
+        line = None if self.line is None else self.line + lines
+        return InputError(self.cause, self.path, line, self.record)
 
     def __str__(self) -> str:
         line = None if self.line is None else f"line {self.line}"

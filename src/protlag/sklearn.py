@@ -6,21 +6,21 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from traceback import walk_stack
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
+from .core.encoding import Encoding
+from .core.options import Options, RunKeywords, takes_options
+from .core.sources import Sources
 from .descriptors import Descriptor
-from .descriptors.options import Options
-from .descriptors.run import collect, run
 from .descriptors.word_scales import with_published_scales
 from .errors import ParameterError, ProtlagError, import_extra
-from .notices import Notices, Oddity
-from .pipeline.columns import Columns
+from .io.recipe import InputEntry, sources_entry, sources_in
 from .pipeline.features import pandas_index
-from .pipeline.plan import Descriptors, Plan
-from .pipeline.sources import check_sources, sources_of
+from .pipeline.settings import Descriptors, each_descriptor
+from .report import Report, WarningKind
 
 import_extra("sklearn", "sklearn")
 
@@ -30,7 +30,7 @@ from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 __all__ = ["Encoder"]
 
 _families = count()  # an encoder and its clones are one family
-_told_in_folds: set[tuple[int, Oddity]] = set()
+_told_in_folds: set[tuple[int, WarningKind]] = set()
 
 
 class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -43,48 +43,37 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     `fit` learns only where profiles came from, and `transform` refuses those of another source.
     """
 
-    def __init__(
-        self,
-        descriptor: Descriptors = "pseaac",
-        *,
-        unknown: str = "mask",
-        short: str = "nan",
-        dtype: DTypeLike = "float64",
-        threads: int | None = None,
-        backend: str | None = None,
-        alphabet: str | None = None,
-        fill: float | None = None,
-        allow_other_source: bool = False,
-    ) -> None:
-        self.descriptor, self.unknown, self.short, self.dtype = descriptor, unknown, short, dtype
-        self.threads, self.backend, self.alphabet = threads, backend, alphabet
-        self.fill, self.allow_other_source = fill, allow_other_source
-        self._family = next(_families)
+    @takes_options(Options)
+    def __init__(self, descriptor: Descriptors = "pseaac", **options: Unpack[RunKeywords]) -> None:
+        self.descriptor, self._family = descriptor, next(_families)
+        for name in options.keys() - Options.declared():
+            raise TypeError(f"Encoder has no parameter {name!r}")
+        for name, (default, _) in Options.declared().items():
+            setattr(self, name, options.get(name, default))
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
+    def fit(self, X: object = None, y: object = None) -> Self:
         """Check the parameters, and note the source of any profiles."""
-        self._descriptors()
-        self._options()
-        self._sources = sources_of(X)
+        self._encoding()
+        sources = Sources.of(X)  # kept as plain lists, which any later release can unpickle
+        self._sources = sources_entry(sources)
         return self
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: object) -> Any:
         """X is whatever a descriptor takes. A single record gives one row."""
-        descriptors, options, notices = self._descriptors(), self._options(), Notices()
-        batch, single = collect(X, descriptors, options, notices)
-        check_sources(getattr(self, "_sources", {}), batch, descriptors, options, notices)
-        values, _ = run(descriptors, batch, options, notices)
-        if notices.counts:
-            self._warn(notices)
+        encoding, report = self._encoding(), Report()
+        batch, single = encoding.collect(X, report)
+        values, _ = encoding.run(batch, report)
+        if report.counts:
+            self._warn(report)
         if not self._gives_pandas():
             return values
         pandas, index = import_extra("pandas", "pandas"), pandas_index(X, single)
-        if index is None and isinstance(batch.names, list):
-            index = pandas.Index(batch.names, name="id")
+        if index is None and batch.has_ids:
+            index = pandas.Index(list(batch.names), name="id")
         return pandas.DataFrame(values, index, copy=False)
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        return np.fromiter(Columns(self._descriptors()), object)
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        return np.fromiter(Encoding(tuple(self._descriptors())).columns(), object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         parameters = super().get_params(deep=False)
@@ -128,41 +117,45 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             paths[f"descriptor__{name}" + f"_{seen[name]}" * (seen[name] > 1)] = descriptor
         return paths
 
-    def _options(self) -> Options:
-        if self.short == "skip":
+    def _encoding(self) -> Encoding:
+        given = {name: getattr(self, name) for name in Options.declared()}
+        if given["short"] == "skip":
             raise ParameterError(
                 'short="skip" drops rows of X but not of y: use "zero", or "nan" and an imputer'
             )
-        given: Any
-        given = self.threads, self.dtype, self.backend, self.unknown, self.short, self.alphabet
-        given += self.fill, self.allow_other_source
         try:
-            return _remembered_options(*given)
+            options = _remembered_options(**given)
         except TypeError:  # it cannot be hashed, so it is wrong, and Options says how
-            return Options(*given)
+            options = Options(**given)
+        sources = sources_in(getattr(self, "_sources", InputEntry()))
+        return Encoding(tuple(self._descriptors()), options, sources)
 
     def _gives_pandas(self) -> bool:
         chosen = getattr(self, "_sklearn_output_config", {}).get("transform")
         return (chosen or get_config()["transform_output"]) == "pandas"
 
-    def _warn(self, notices: Notices) -> None:
+    def _warn(self, report: Report) -> None:
         """Cross-validation meets the same records many times, so it hears of each kind once."""
         modules = (frame.f_globals.get("__name__") for frame, _ in walk_stack(sys._getframe()))
         if "sklearn.model_selection._validation" not in modules:
-            return notices.warn()
-        notices.counts = {
-            oddity: records
-            for oddity, records in notices.counts.items()
-            if (self._family, oddity) not in _told_in_folds
+            return report.warn()
+        report.counts = {
+            warning: records
+            for warning, records in report.counts.items()
+            if (self._family, warning) not in _told_in_folds
         }
-        notices.warn()
-        _told_in_folds.update((self._family, oddity) for oddity in notices.counts)
+        report.warn()
+        _told_in_folds.update((self._family, warning) for warning in report.counts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the family, so that equal encoders share a `Pipeline`'s cache."""
+        return {name: value for name, value in super().__getstate__().items() if name != "_family"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "fill" not in state:  # pickled by 0.1.0
-            added = {"fill": None, "allow_other_source": False}
-            state = state | added | {"descriptor": _mark_old_text(state["descriptor"])}
-        super().__setstate__(state)
+            state = state | {"descriptor": _mark_old_text(state["descriptor"])}
+        defaults = {name: default for name, (default, _) in Options.declared().items()}
+        super().__setstate__(defaults | state | {"_family": -1})  # as in all workers of a search
 
     def __sklearn_clone__(self) -> Self:
         clone = super().__sklearn_clone__()
@@ -200,4 +193,4 @@ def _as_descriptors(given: Any) -> list[Descriptor]:
         raise ParameterError(f"expected a descriptor or a list of them, not {given!r}")
     if isinstance(given, list | tuple):
         return [descriptor for item in given for descriptor in _as_descriptors(item)]
-    return Plan([given], {}).descriptors  # type: ignore[list-item]
+    return list(each_descriptor(given, []))

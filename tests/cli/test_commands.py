@@ -7,7 +7,7 @@ from support.runs import EXAMPLES, assert_same, fasta_text, no_notices, some_pro
 
 import protlag
 from protlag.cli import main
-from protlag.descriptors.registry import descriptor_classes
+from protlag.core.registry import descriptor_classes
 from protlag.kernels import default_backend
 
 pytestmark = no_notices

@@ -91,5 +91,5 @@ def test_a_plain_run_imports_nothing_heavy(fasta, tmp_path):
     command = [COMMAND[0], "-X", "importtime", *COMMAND[1:], "encode", fasta, "-o", "out.csv"]
     report = subprocess.run(command, stderr=PIPE, text=True, cwd=tmp_path, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "orjson" in imported
-    assert not imported & {"tqdm", "xopen", "pandas", "pyarrow", "aaindex", "concurrent.futures"}
+    assert "numpy" in imported
+    assert not imported & {"tqdm", "xopen", "pandas", "pyarrow", "aaindex"}

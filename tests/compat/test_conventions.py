@@ -15,7 +15,7 @@ from support.recorded import EXAMPLES, assert_close
 from protlag import DataWarning, encode, read_profiles
 from protlag.compat.descriptors import ifeature, ifeatureomega, propy, protpy, protr
 from protlag.compat.files import number_lines
-from protlag.descriptors.registry import descriptor_classes
+from protlag.core.registry import descriptor_classes
 from protlag.kernels._decimals import read_whole_numbers, round_exactly
 
 CONVENTIONS = {name: kind for name, kind in descriptor_classes().items() if "." in name}

@@ -14,7 +14,7 @@ from protlag.compat import descriptors
 from protlag.compat.propy import PyPro
 from protlag.compat.protlearn import features as protlearn
 from protlag.compat.pssmpro import features as pssmpro
-from protlag.descriptors.registry import descriptor_class
+from protlag.core.registry import descriptor_class
 
 TOOLS = {
     "propy3": "propy",

@@ -41,7 +41,7 @@ def test_features_and_slices_cannot_relabel_a_batch(tmp_path):
     assert (batch.ids, batch.labels.tolist()) == (["b", "a"], ["1", "0"])
 
 
-def test_labelling_the_sequences_of_profiles_leaves_the_profiles():
+def test_the_fields_of_a_batch_are_read_only():
     profiles = protlag.read_profiles(EXAMPLES / "pssm")
-    profiles.sequences.fields["label"] = np.arange(8)
-    assert profiles.labels is None
+    with pytest.raises(TypeError):
+        profiles.sequences.fields["label"] = np.arange(8)

@@ -10,7 +10,7 @@ from support.every import DESCRIPTORS, records_for
 from support.recorded import assert_close
 
 import protlag
-from protlag.descriptors import run
+from protlag.core import encoding
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::protlag.DataWarning"),
@@ -40,7 +40,7 @@ def test_it_is_a_frozen_value(descriptor):
         assert twin == descriptor
         assert hash(twin) == hash(descriptor)
     descriptor(records_for(descriptor, [60]))
-    assert vars(descriptor) == descriptor.parameters
+    assert pickle.dumps(descriptor) == pickle.dumps(descriptor.replace())
     with pytest.raises(AttributeError):
         descriptor.lag = 1
 
@@ -57,10 +57,10 @@ def test_columns_are_distinct_and_as_many_as_values(descriptor):
 def test_the_bits_do_not_depend_on_threads_slabs_or_order(backend, descriptor, monkeypatch):
     batch = records_for(descriptor, LENGTHS)
     expected = descriptor(batch, backend=backend, threads=1)
-    monkeypatch.setattr(run, "THREADED_WORK", 0)
+    monkeypatch.setattr(encoding, "THREADED_WORK", 0)
     assert_close(descriptor(batch, backend=backend, threads=3), expected, 0)
     assert_close(descriptor(batch[::-1], backend=backend)[::-1], expected, 0)
-    monkeypatch.setattr(run, "SLAB_POSITIONS", 1)
+    monkeypatch.setattr(encoding, "SLAB_POSITIONS", 1)
     assert_close(descriptor(batch, backend=backend), expected, 0)
 
 

@@ -14,6 +14,7 @@ from support.generate import random_profile, random_sequence
 from support.recorded import assert_close, profile_cases, profile_columns
 
 import protlag as pl
+from protlag.batches import Facts
 
 pytestmark = pytest.mark.filterwarnings("ignore::protlag.DataWarning")
 
@@ -26,7 +27,7 @@ def full_profile(letters, scores, percentages):
         pl.as_profiles(scores),
         letters=np.frombuffer(letters.encode(), np.uint8),
         percentages=np.array(percentages, np.int8).reshape(-1, 20),
-        fields={"has_sequence": np.array([True])},
+        facts=Facts(has_sequence=np.array([True])),
     )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from protlag.io import files
+from protlag.io import chunks, files
 
 
 @pytest.fixture(autouse=True)
@@ -24,3 +24,4 @@ def small_blocks(monkeypatch):
     """Makes small files cross many blocks."""
     monkeypatch.setattr(files, "HEAD_SIZE", 300)
     monkeypatch.setattr(files, "BLOCK_SIZE", 1500)
+    monkeypatch.setattr(chunks, "FILES_BYTES", dict.fromkeys(chunks.FILES_BYTES, 1500))

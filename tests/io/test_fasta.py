@@ -11,7 +11,7 @@ from support.input_files import EXAMPLES, A, plain_fasta
 from xopen import xopen
 
 from protlag import DataWarning, InputError, PseAAC, read_sequences
-from protlag.io import checks
+from protlag.io import repeats
 from protlag.limits import MAX_HEADER_LENGTH, MAX_RECORD_LENGTH
 
 CLEAN = (EXAMPLES / "proteins.fasta").read_bytes()
@@ -91,10 +91,13 @@ def test_oddities_are_reported(write, text, notice):
 
 
 def test_duplicates_are_found_among_the_remembered_ids(write, monkeypatch):
-    monkeypatch.setattr(checks, "MAX_REMEMBERED_IDS", 9000)
+    monkeypatch.setattr(repeats, "MAX_REMEMBERED_IDS", 9000)
     write("1.fa", "".join(f">{number}\nMKW\n" for number in range(9000)))
     write("2.fa", ">new\nMKW\n>7\nMKW\n>8999\nMKW\n")
-    with pytest.warns(DataWarning, match="2 records with a duplicate id.*: 7, 8999"):
+    with (
+        pytest.warns(DataWarning, match="2 records with a duplicate id.*: 7, 8999"),
+        pytest.warns(DataWarning, match="the check for duplicate ids stopped"),
+    ):
         assert len(read_sequences("?.fa")) == 9003
 
 

@@ -50,7 +50,7 @@ def test_a_folder_is_not_taken_for_a_side_file(fill, container):
 )
 def test_what_may_be_data_is_reported_and_can_be_named(fill, container, name):
     fill("a.fa", name)
-    with pytest.warns(DataWarning, match=f"1 record left out.*/{name}$"):
+    with pytest.warns(DataWarning, match=f"1 file left out.*/{name}$"):
         assert read_sequences(container).ids == ["a.fa"]
     assert read_sequences(["set", f"set/{name}"]).ids == ["a.fa", name]
 
@@ -58,7 +58,7 @@ def test_what_may_be_data_is_reported_and_can_be_named(fill, container, name):
 @pytest.mark.parametrize("container", ["set", "set.zip"])
 def test_hidden_files_are_reported(fill, container):
     fill("a.fa", ".b.fa", ".old/a.fa", ".old/b.fa")
-    with pytest.warns(DataWarning, match=r"2 records left out.*/\.b\.fa, .*/\.old/$"):
+    with pytest.warns(DataWarning, match=r"2 files left out.*/\.b\.fa, .*/\.old/$"):
         assert read_sequences(container).ids == ["a.fa"]
 
 

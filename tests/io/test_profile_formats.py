@@ -84,8 +84,12 @@ def test_mmseqs_names_come_from_the_lookup_and_never_from_order(write):
         assert read_profiles(path).ids == ["0", "1", "2"]
     assert read_profiles(path, lookup=write("q.lookup", lookup)).ids == ["b", "a", "c"]
     parts = re.split(rb"Query.*\n", sample("three.tsv"))[1:]
-    write("q.index", "0\t9000\t1\n1\t0\t1\n2\t10000\t1\n")
+    second, third = len(parts[0]) + 1, len(parts[0]) + len(parts[1]) + 2
+    write("q.index", f"0\t{second}\t1\n1\t0\t1\n2\t{third}\t1\n")
     assert read_profiles(write("q", b"\0".join(parts) + b"\0")).ids == ["a", "b", "c"]
+    write("q.index", "0\t9000\t1\n1\t0\t1\n2\t10000\t1\n")
+    with pytest.raises(InputError, match="index file beside it is that of another table"):
+        read_profiles("q")
 
 
 def hhm_rows(name):

@@ -149,9 +149,9 @@ def test_a_missing_footer_can_be_allowed(write):
 
 
 def test_mixed_units_and_sources_are_reported():
-    with pytest.warns(DataWarning, match=r"1 record in other units.*pam30 \(0.294\)"):
+    with pytest.warns(DataWarning, match=r"1 record from another search matrix.*pam30 \(0.294\)"):
         read_profiles([SAMPLES / "fragment.pssm", SAMPLES / "pam30.pssm"])
-    with pytest.warns(DataWarning, match="1 record from hhm in a set that starts with psiblast"):
+    with pytest.warns(DataWarning, match=r"1 record from another source .*psiblast.*A \(hhm"):
         mixed = read_profiles([SAMPLES / "pam30.pssm", SAMPLES / "A.hhm"])
     assert records_of(mixed[:1]) == [("pam30", SCORES.tolist())]
     assert (mixed.percentages[len(SCORES) :] == -1).all()

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tarfile
+import warnings
 import zipfile
 from pathlib import Path
 
@@ -13,11 +14,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.input_files import EXAMPLES, SAMPLES, psiblast_text, records_of
 
-from protlag import DataWarning, InputError, ParameterError, read_profiles, read_sequences
-from protlag.io.entries import Listing
+from protlag import (
+    DataWarning,
+    InputError,
+    ParameterError,
+    encode_batches,
+    encode_file,
+    merge,
+    read_features,
+    read_profiles,
+    read_recipe,
+    read_sequences,
+)
+from protlag.io.discovery import InputList
 from protlag.io.names import id_of, is_data, stem_for
-from protlag.io.source import Source
-from protlag.notices import Notices
+from protlag.report import Report
 
 FASTA = (EXAMPLES / "proteins.fasta").read_bytes()
 PROFILES = sorted(EXAMPLES.glob("pssm/*"))
@@ -36,7 +47,6 @@ def test_folders_and_globs_are_sorted_and_free_of_clutter(folder):
     expected = records_of(read_profiles(PROFILES))
     for inputs in (folder, Path(folder), "set/*.pssm", "set/**", iter(PROFILES)):
         assert records_of(read_profiles(inputs)) == expected
-    assert [path.name for path in Source(folder, Notices(), {}).paths] == [p.name for p in PROFILES]
 
 
 @pytest.mark.parametrize("mode", ["w", "w:gz", "w:xz", "zip"])
@@ -54,9 +64,9 @@ def test_other_files_among_profiles_are_reported(write):
     write("set/a.fasta", ">a\nMKV\n")
     write("set/a.out", "PSIBLAST 2.12.0+\n")
     write("set/a.pssm", psiblast_text("MKV"))
-    with pytest.warns(DataWarning, match="2 records left out.*a.fasta.*a.out"):
+    with pytest.warns(DataWarning, match="2 files left out.*a.fasta.*a.out"):
         assert read_profiles("set").ids == ["a"]
-    assert Source("set", Notices(), {}).kind == "profiles"
+    assert next(encode_batches("set")).shape == (1, 2000)
     write("set/b.pssm", ">b\nMKV\n")
     with pytest.raises(InputError, match=r"b\.pssm: this holds sequences"):
         read_profiles("set")
@@ -80,11 +90,13 @@ def test_any_id_has_a_safe_file_name(pieces):
 @pytest.mark.parametrize("content", [FASTA, gzip.compress(FASTA)], ids=["plain", "gzip"])
 def test_standard_input(monkeypatch, small_blocks, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
-    source = Source("-", Notices(), {})
     with pytest.raises(ParameterError, match="cannot be split"):
-        source.batches((1, 2))
-    assert records_of(source.read()) == records_of(read_sequences(EXAMPLES / "proteins.fasta"))
-    assert (source.paths, source.stream_digest) == ([], hashlib.sha256(content).hexdigest())
+        encode_file("-", "part.npy", shard=(1, 2))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    encode_file("-", "out.npy")
+    assert (read_features("out.npy") == next(encode_batches(EXAMPLES / "proteins.fasta"))).all()
+    digest = hashlib.sha256(content).hexdigest()
+    assert read_recipe("out.npy")["input"] == {"kind": "sequences", "sha256": digest}
 
 
 @pytest.mark.parametrize("parts", [2, 3, 11])
@@ -103,22 +115,23 @@ def test_shares_end_to_end_are_the_input(write, small_blocks, case, parts):
     }.get(case, EXAMPLES / "pssm")
     options = {"sequences": "a.fa"} if case == "matched" else {}
 
-    def outcome(shares):
-        source = Source(inputs, notices := Notices(), {"on_error": "skip", **options})
-        records = [r for share in shares for b in source.batches(share) for r in records_of(b)]
-        assert source.progress in (1, None)
-        return records, sorted(map(str, source.rejects)), notices.counts
+    def encode(name, shard):
+        summary = encode_file(inputs, name, shard=shard, on_error="skip", short="zero", **options)
+        return list(map(str, summary.rejects))
 
-    assert outcome([(i + 1, parts) for i in range(parts)]) == outcome([None])
+    with warnings.catch_warnings(action="ignore"):
+        rejects = [text for n in range(parts) for text in encode(f"p{n}.csv", (n + 1, parts))]
+        merge("p*.csv", "merged.csv")
+        assert sorted(rejects) == sorted(encode("whole.csv", None))
+    assert Path("merged.csv").read_bytes() == Path("whole.csv").read_bytes()
+    assert read_recipe("merged.csv") == read_recipe("whole.csv")
 
 
 def test_a_damaged_file_is_skipped_and_listed(write):
     for name, text in {"a": "", "b": psiblast_text("MKV"), "c": psiblast_text("MKV")[:200]}.items():
         write(f"set/{name}.pssm", text)
-    source = Source("set", notices := Notices(), {"on_error": "skip"})
-    assert source.read().ids == ["b"]
-    assert [error.path for error in source.rejects] == ["set/a.pssm", "set/c.pssm"]
-    assert notices.count("rejected") == 2
+    with pytest.warns(DataWarning, match=r"2 records rejected.*set/a.pssm.*set/c.pssm"):
+        assert read_profiles("set", on_error="skip").ids == ["b"]
 
 
 def test_wrong_inputs_are_named():
@@ -150,4 +163,4 @@ def test_a_workbook_is_one_file(members):
     with zipfile.ZipFile("book", "w") as file:
         for name, text in members.items():
             file.writestr(name, text)
-    assert Listing("book", Notices()).entries == ["book"]
+    assert InputList("book", Report()).entries == ["book"]

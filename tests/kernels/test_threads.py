@@ -34,13 +34,13 @@ def output_of(code, **environment):
 def test_forked_children_and_their_parent_go_on_working():
     code = """
         import multiprocessing
-        from protlag.kernels import usable_threads
+        from protlag.kernels import openmp_is_usable
         expected = work()
         with multiprocessing.get_context("fork").Pool(2) as pool:
-            print(pool.map(work, range(4)) == [expected] * 4, pool.apply(usable_threads, [2]))
+            print(pool.map(work, range(4)) == [expected] * 4, pool.apply(openmp_is_usable))
         print(work() == expected)
     """
-    assert output_of(code) == ["True", "2" if HAS_OPENMP else "1", "True"]
+    assert output_of(code) == ["True", str(HAS_OPENMP), "True"]
 
 
 @needs_linux

@@ -165,3 +165,10 @@ def test_features_work_as_x():
         for x in (features, features.values)
     )
     assert np.array_equal(found, expected)
+
+
+def test_a_pipeline_finds_an_equal_encoder_in_its_cache():
+    joblib = pytest.importorskip("joblib")
+    used = Encoder(protlag.AAC())
+    used.transform(["MKV"])
+    assert joblib.hash(used) == joblib.hash(Encoder(protlag.AAC()))

@@ -8,8 +8,8 @@ from support.generate import RESIDUES, random_profile, random_sequence, sequence
 
 import protlag
 from protlag import InputError, ParameterError, PseAAC, mutants
-from protlag.derived.pieces import Parents
-from protlag.derived.substitutions import mutate
+from protlag.scans.expansion import Parents
+from protlag.scans.mutants import Mutants
 
 
 @given(sequences(longest=30))
@@ -85,7 +85,8 @@ def test_the_mutants_of_titin_come_in_small_pieces():
     text = random_sequence(35_000)
     tracemalloc.start()
     seen = []
-    for piece in islice(mutate(Parents(protlag.as_sequences(text), True), None).pieces(), 30):
+    expansion = Mutants(None).expand(Parents(protlag.as_sequences(text), True))
+    for piece in (make() for make in islice(expansion.pieces(0, 1), 30)):
         seen += piece.ids
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

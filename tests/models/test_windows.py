@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +10,9 @@ from support.recorded import EXAMPLES
 
 import protlag
 from protlag import AAC, PSSMDT, InputError, ParameterError, PseAAC, windows
-from protlag.derived import pieces
-from protlag.derived.sliding import Cutter
+from protlag.batches import Facts
+from protlag.scans import expansion as pieces
+from protlag.scans.windows import Windows
 
 TWO = {"p": "MKSTAYSK", "q": "SGA"}
 
@@ -104,8 +106,7 @@ def test_real_profiles_keep_their_letters_and_percentages():
 
 
 def test_fields_carry_over():
-    batch = protlag.as_sequences(TWO)
-    batch.fields["label"] = np.array(["yes", "no"], object)
+    batch = replace(protlag.as_sequences(TWO), facts=Facts(label=np.array(["yes", "no"], object)))
     cut = windows(batch, 5, residues="s")
     assert {name: cut.fields[name].tolist() for name in ("parent", "start", "site", "end")} == {
         "parent": ["p", "p", "q"],
@@ -168,9 +169,10 @@ def test_too_many_for_memory():
 @given(sequences(longest=60), st.sampled_from([None, "AC"]), st.integers(100, 3000))
 def test_pieces_join_up_to_the_whole(texts, residues, budget):
     parents = pieces.Parents(protlag.as_sequences(texts))
-    expansion = Cutter(5, 1, None, residues, False, None).expand(parents)
+    expansion = Windows(5, 1, None, residues, False, None).expand(parents)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "PIECE_BYTES", budget)
-        parts = list(expansion.pieces())
-    assert by_id(protlag.Sequences.concatenate(parts)) == by_id(expansion.whole("windows"))
-    assert max(map(len, parts)) <= budget // pieces.RECORD_BYTES + 1
+        parts = [make() for make in expansion.pieces(0, 1)]
+    joined = [record for part in parts for record in by_id(part)]
+    assert joined == by_id(expansion.at_once("windows"))
+    assert max(map(len, parts), default=0) <= budget // pieces.RECORD_BYTES + 1

@@ -2,11 +2,19 @@
 
 import os
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.runs import assert_same, fasta_text, no_notices, some_proteins, write_fasta
+from support.runs import (
+    ThreadNumber,
+    assert_same,
+    fasta_text,
+    no_notices,
+    some_proteins,
+    write_fasta,
+)
 
 import protlag
 import protlag.dask
@@ -89,14 +97,9 @@ def test_the_lazy_frame(client, tmp_path, on_cluster):
 
 
 def test_each_task_computes_on_one_thread(fasta, monkeypatch):
-    seen = []
-    monkeypatch.setattr("protlag.pipeline.stream.default_threads", lambda: 64)
-    monkeypatch.setattr(
-        "protlag.pipeline.tasks.map_ahead",
-        lambda _, items, workers, spare: seen.append(workers) or (),
-    )
-    protlag.dask.encode(fasta, parts=2).compute(scheduler="synchronous")
-    assert seen == [1, 1]
+    monkeypatch.setenv("OMP_NUM_THREADS", "8")
+    frame = protlag.dask.encode(fasta, ThreadNumber(), parts=2).compute(scheduler="synchronous")
+    assert set(frame.iloc[:, 0]) == {threading.get_native_id()}
 
 
 def test_a_killed_worker_changes_nothing(client, tmp_path):

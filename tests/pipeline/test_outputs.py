@@ -1,6 +1,7 @@
 import csv
 import gzip
 import os
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +22,10 @@ from support.runs import (
 
 import protlag
 from protlag import AAC, InputError, ParameterError, PseAAC, encode_file, read_features
-from protlag.io.output import libsvm, numbers
+from protlag.io.output import numbers
 from protlag.io.output.destination import Destination
-from protlag.io.output.rows import Layout, Rows
+from protlag.io.output.rows import Rows, Schema
+from protlag.workers import Workers
 
 pytestmark = no_notices
 
@@ -39,10 +41,10 @@ def write_rows(path, features):
     fields = {"label": features.labels, "filled": features.filled}
     fields = {name: values for name, values in fields.items() if values is not None}
     dtype, destination = features.dtype.name, Destination(path, None, None)
-    layout = Layout(features.columns, features.shape[1], dtype, tuple(fields))
+    schema = Schema(features.columns.__iter__, features.shape[1], dtype, tuple(fields))
     output = {"format": destination.format.name, "rows": len(features)}
-    with destination.open(layout) as writer:
-        writer.write(Rows(features.ids, features.values, fields))
+    with destination.open(schema, Workers(1)) as writer:
+        writer.append(writer.render(Rows(features.ids, features.values, fields)))
         writer.finish({"recipe_version": 1, "options": {"dtype": dtype}, "output": output})
     return path
 
@@ -91,7 +93,8 @@ def test_formulas_stay_text(tmp_path, suffix, delimiter):
     st.integers(1, 17),
 )
 def test_precision_rounds_as_printf_does(values, digits):
-    found = [list(map(float, line.split(b","))) for line in numbers.number_lines(values, digits)]
+    lines = bytes(numbers.render_lines([], values, ",", digits)).splitlines()
+    found = [list(map(float, line.split(b","))) for line in lines]
     np.testing.assert_array_equal(found, [[float(f"{x:.{digits}g}") for x in r] for r in values])
 
 
@@ -104,8 +107,7 @@ def test_precision_shortens_text(tmp_path, dtype):
 
 
 @given(arrays(float, st.tuples(*[st.integers(1, 9)] * 2), elements=st.sampled_from([0, 0, 1.5])))
-def test_libsvm_lines(tmp_path, monkeypatch, values):
-    monkeypatch.setattr(libsvm, "TEXT_VALUES", 4)
+def test_libsvm_lines(tmp_path, values):
     ids, columns = (list(map(str, range(count))) for count in values.shape)
     features = protlag.Features(ids, columns, values, np.array(ids, object))
     assert write_rows(tmp_path / "out.svm", features).read_text() == "".join(
@@ -276,3 +278,12 @@ def test_links_and_permissions_are_kept(fasta, tmp_path):
 def test_mistakes_are_named(fasta, tmp_path, name, options, message):
     with pytest.raises(ParameterError, match=message):
         encode_file(fasta, tmp_path / name, **options)
+
+
+@given(st.sampled_from([32, 64]).flatmap(lambda bits: arrays(f"float{bits}", 50)))
+def test_numbers_have_the_fewest_digits_that_read_back(values):
+    texts = bytes(numbers.render_lines([], values[None], ",")).decode().strip().split(",")
+    np.testing.assert_array_equal(np.array(texts, float).astype(values.dtype), values)
+    for text, value in zip(texts, values, strict=True):
+        if np.isfinite(value):
+            assert Decimal(text) == Decimal(np.format_float_scientific(value))

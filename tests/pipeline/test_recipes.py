@@ -10,8 +10,8 @@ from support.runs import EXAMPLES, assert_same, no_notices, output_path, some_pr
 
 import protlag
 from protlag import Annotations, ParameterError, PseAAC, encode_file, read_features, read_recipe
-from protlag.descriptors.registry import descriptor_classes
-from protlag.descriptors.signatures import is_required
+from protlag.core.definition import is_required
+from protlag.core.registry import descriptor_classes
 from protlag.pipeline.recipes import describe, rebuild
 
 pytestmark = no_notices

@@ -4,8 +4,8 @@ import pytest
 from support.generate import RESIDUES
 
 from protlag import PSSMDT, Annotations, DistancePseAAC, Kmer, ParameterError, PseAAC
-from protlag.descriptors.registry import descriptor_classes
-from protlag.descriptors.signatures import is_required
+from protlag.core.definition import is_required
+from protlag.core.registry import descriptor_classes
 from protlag.pipeline.specs import format_value, parse_descriptor
 
 

@@ -1,20 +1,24 @@
 import threading
-import time
 import tracemalloc
 import warnings
-from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.runs import assert_same, fasta_text, no_notices, some_proteins, write_fasta
+from support.runs import (
+    ThreadNumber,
+    assert_same,
+    fasta_text,
+    no_notices,
+    some_proteins,
+    write_fasta,
+)
 
 import protlag
-from protlag import AAC, InputError, Kmer, PseAAC, encode_batches, encode_file, read_features
-from protlag.pipeline import stream
-from protlag.pipeline.plan import Step
-from protlag.pipeline.tasks import map_ahead
+from protlag import InputError, Kmer, PseAAC, encode_batches, encode_file, read_features
+from protlag.pipeline import run
 
 pytestmark = no_notices
 
@@ -26,7 +30,7 @@ def fasta(tmp_path):
 
 @given(st.integers(1, 20), st.integers(1, 8000))
 def test_threads_and_batching_change_nothing(fasta, tmp_path, monkeypatch, threads, budget):
-    monkeypatch.setattr(stream, "PIECE_BYTES", budget)
+    monkeypatch.setattr(run, "PIECE_BYTES", budget)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         summary = encode_file(fasta, tmp_path / "out.npy", threads=threads)
@@ -39,15 +43,15 @@ def test_threads_and_batching_change_nothing(fasta, tmp_path, monkeypatch, threa
 
 
 def test_batches_are_the_rows_in_order(fasta, monkeypatch):
-    monkeypatch.setattr(stream, "PIECE_BYTES", 8 * 50 * 16)
+    monkeypatch.setattr(run, "PIECE_BYTES", 8 * 50 * 16)
     batches, whole = list(encode_batches(fasta)), protlag.encode(some_proteins())
-    assert [len(batch) for batch in batches] == [13, 13, 14]
+    assert max(map(len, batches)) <= 16
     assert [name for batch in batches for name in batch.ids] == whole.ids
     np.testing.assert_array_equal(np.concatenate(batches), whole)
 
 
 def test_an_abandoned_stream_ends_its_threads(fasta, monkeypatch):
-    monkeypatch.setattr(stream, "PIECE_BYTES", 1)
+    monkeypatch.setattr(run, "PIECE_BYTES", 1)
     before = set(threading.enumerate())
     batches = encode_batches(fasta, threads=3)
     next(batches)
@@ -68,26 +72,25 @@ def test_wide_rows_are_held_a_few_at_a_time(tmp_path):
     assert peak < rows * 160_000 * 8 / 4
 
 
-def test_one_worker_computes_one_thing_at_a_time():
-    running = []
-
-    def work(item):
-        running.append(item)
-        time.sleep(0.002)
-        seen = list(running)
-        running.remove(item)
-        return seen
-
-    assert list(map_ahead(work, range(9), 1)) == [[item] for item in range(9)]
+@pytest.mark.parametrize("threads", [1, 9, 15, 20])
+def test_every_thread_that_is_asked_for_computes(fasta, monkeypatch, threads):
+    monkeypatch.setattr(run, "PIECE_BYTES", 1)
+    batches = encode_batches(fasta, ThreadNumber(0.05 * (threads > 1)), threads=threads)
+    assert len(np.unique(np.concatenate(list(batches)))) == threads
 
 
-def test_the_first_fault_is_the_one_reported():
-    def items():
-        yield 0
-        raise KeyError
-
-    with pytest.raises(ZeroDivisionError):
-        list(map_ahead(lambda item: time.sleep(0.02) or 1 / item, items(), 4))
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("budget", [1, 1 << 22])
+@pytest.mark.parametrize("order", list(permutations(["MK", "MKXLAGHW", "MKV?LAGHW"])))
+def test_the_first_fault_in_input_order_is_reported(tmp_path, monkeypatch, threads, budget, order):
+    monkeypatch.setattr(run, "PIECE_BYTES", budget)
+    fasta = write_fasta(
+        tmp_path / "in.fa", {"a": "MKVLAGHW"} | dict(zip("bcd", order, strict=True))
+    )
+    strict = {"unknown": "error", "threads": threads}
+    for output, options in {"a.csv": {"short": "error"}, "a.svm": {}}.items():
+        with pytest.raises(InputError, match=r"in\.fa.*record 'b'"):
+            encode_file(fasta, tmp_path / output, PseAAC(lag=3), **strict, **options)
 
 
 def test_rejects_are_left_out_and_listed(tmp_path):
@@ -96,16 +99,6 @@ def test_rejects_are_left_out_and_listed(tmp_path):
     summary = encode_file(fasta, tmp_path / "out.csv", on_error="skip")
     assert (summary.rejected, [error.record for error in summary.rejects]) == (5, list(bad))
     assert read_features(tmp_path / "out.csv").ids == list(some_proteins())
-
-
-def test_a_step_changes_the_records_and_is_recorded(fasta, tmp_path):
-    def twice(batch):
-        yield batch
-        yield replace(batch, names=[f"{name} again" for name in batch.ids])
-
-    encode_file(fasta, path := tmp_path / "out.csv", AAC(), step=Step({"name": "twice"}, twice))
-    assert read_features(path).ids[39:41] == ["p39", "p0 again"]
-    assert protlag.read_recipe(path)["step"] == {"name": "twice"}
 
 
 def test_the_wrong_kind_of_input_is_named(fasta, tmp_path):

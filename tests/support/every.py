@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 import protlag
+from protlag.batches import Facts
 
 from .generate import RESIDUES, random_profile, random_sequence
 
 CLASSES = [
     cls
-    for cls in map(vars(protlag).get, protlag.descriptors.__all__)
+    for cls in (getattr(protlag, name) for name in protlag.descriptors.__all__)
     if "name" in vars(cls) and cls is not protlag.Annotations
 ]
 DESCRIPTORS = [cls() for cls in CLASSES]
@@ -27,5 +28,5 @@ def records_for(descriptor, lengths):
         protlag.as_profiles([random_profile(n, seed) for seed, n in enumerate(lengths)]),
         letters=sequences.letters,
         percentages=random_profile(sum(lengths), 0, 0, 100).astype(np.int8),
-        fields={"has_sequence": np.ones(len(lengths), bool)},
+        facts=Facts(has_sequence=np.ones(len(lengths), bool)),
     )

@@ -1,10 +1,14 @@
 """Input files for whole runs, and ways to run the command and compare what it wrote."""
 
 import sys
+import threading
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
+
+import protlag
 
 from .generate import random_sequence
 
@@ -48,3 +52,17 @@ def assert_same(found, expected):
     np.testing.assert_array_equal(found.values, expected.values, strict=True)
     np.testing.assert_array_equal(found.labels, expected.labels, strict=True)
     np.testing.assert_array_equal(found.filled, expected.filled, strict=True)
+
+
+class ThreadNumber(protlag.SequenceDescriptor):
+    """Which thread computed each row."""
+
+    name = "thread-number"
+    seconds: float = 0
+
+    def labels(self):
+        return ["id"]
+
+    def compute(self, batch, out, job):
+        time.sleep(self.seconds)
+        out[:] = threading.get_native_id()

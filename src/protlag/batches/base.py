@@ -1,8 +1,8 @@
 """What sequences and profiles share: ids, offsets, slicing and joining."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from ..kernels import Bytes, Integers
-from ..notices import counted
+from ..report import counted
+from .facts import NO_FACTS, Facts
 from .ids import Ids
+from .texts import Names, Texts, take_names
 
 Record = TypeVar("Record")
 
@@ -34,9 +36,9 @@ class Batch(Generic[Record]):
 
     letters: Bytes  # capitals and `*`, one for each position
     offsets: Integers
-    names: list[str] | range  # the ids, or the numbers that stand in for them
+    names: Names
     _: KW_ONLY
-    fields: dict[str, NDArray[Any]] = field(default_factory=dict)  # one value for each record
+    facts: Facts = NO_FACTS
     path: str | None = None  # the file that the records came from
 
     # The attributes that have one entry for each position
@@ -53,8 +55,17 @@ class Batch(Generic[Record]):
     @property
     def labels(self) -> NDArray[Any] | None:
         """Read-only, because a batch shares them with its slices."""
-        labels = self.fields.get("label")
+        labels = self.facts.label
         return None if labels is None else np.broadcast_to(labels, len(labels))
+
+    @property
+    def fields(self) -> Mapping[str, NDArray[Any]]:
+        """What is known of each record, such as a window's `parent`, `start` and `end`."""
+        return MappingProxyType(self.facts.known())
+
+    @property
+    def has_ids(self) -> bool:
+        return not isinstance(self.names, range)
 
     @property
     def lengths(self) -> Integers:
@@ -63,9 +74,9 @@ class Batch(Generic[Record]):
     @property
     def padding(self) -> tuple[Integers, Integers]:
         """The masked positions that make each window as long as the rest: before it, and after."""
-        zeros = np.zeros(len(self))
-        counts = [self.fields.get(name, zeros) for name in ("padding_before", "padding")]
-        before, total = np.nan_to_num(np.array(counts, float)).astype(np.int64)  # None if joined
+        before, total = self.facts.padding_before, self.facts.padding
+        if before is None or total is None:
+            before = total = np.zeros(len(self), np.int64)
         return before, total - before
 
     @property
@@ -74,6 +85,11 @@ class Batch(Generic[Record]):
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_ids"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "fields" in state:  # as 0.1.0 held the facts
+            state["facts"] = Facts(**state.pop("fields"))
+        vars(self).update(state)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -106,17 +122,16 @@ class Batch(Generic[Record]):
         lengths = self.lengths[records]
         offsets = offsets_of(lengths)
         shifts = np.repeat(self.offsets[records] - offsets[:-1], lengths)
-        names = [str(self.names[record]) for record in records.tolist()]
+        names = take_names(self.names, records)
         return self.select(records, shifts + np.arange(offsets[-1]), offsets, names)
 
-    def select(
-        self, records: Any, positions: Any, offsets: Integers, names: list[str] | range
-    ) -> Self:
+    def select(self, records: Any, positions: Any, offsets: Integers, names: Names) -> Self:
         """The batch of these records and positions, each chosen by any numpy index."""
         tracks = {name: getattr(self, name) for name in self.tracks}
         taken: Any = {name: track[positions] for name, track in tracks.items() if track is not None}
-        fields = {name: values[records] for name, values in self.fields.items()}
-        return replace(self, offsets=offsets, names=names, fields=fields, **taken)
+        return replace(
+            self, offsets=offsets, names=names, facts=self.facts.select(records), **taken
+        )
 
     def _record(self, start: int, end: int) -> Record:
         raise NotImplementedError
@@ -126,11 +141,13 @@ class Batch(Generic[Record]):
         return getattr(self, name)
 
     def error(self, index: int, cause: str) -> InputError:
-        return InputError(cause, self.path, record=str(self.names[index]))
+        error = InputError(cause, self.path, record=str(self.names[index]))
+        error.index = int(index)
+        return error
 
     @classmethod
     def concatenate(cls, batches: Sequence[Self]) -> Self:
-        """Join one or more batches. A field that some of them lack is None there."""
+        """Join one or more batches. A fact that some of them lack is None, NaN or 0 there."""
         first = batches[0]
         if len(batches) == 1:
             return first
@@ -139,15 +156,11 @@ class Batch(Generic[Record]):
             for name in cls.tracks
             if any(getattr(batch, name) is not None for batch in batches)
         }
-        fields = {
-            name: np.concatenate([b.fields.get(name, np.full(len(b), None)) for b in batches])
-            for name in dict.fromkeys(chain.from_iterable(batch.fields for batch in batches))
-        }
         return replace(
             first,
             offsets=offsets_of(np.concatenate([batch.lengths for batch in batches])),
-            names=list(chain.from_iterable(batch.ids for batch in batches)),
-            fields=fields,
+            names=Texts.concatenate([Texts.of(batch.names) for batch in batches]),
+            facts=Facts.concatenate([batch.facts for batch in batches], list(map(len, batches))),
             path=first.path if all(batch.path == first.path for batch in batches) else None,
             **tracks,
         )

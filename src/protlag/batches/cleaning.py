@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..kernels import Bytes, Integers, Mark, Marks
 from ..limits import MAX_RECORD_LENGTH
-from ..notices import Notices, Oddity
+from ..report import Report, WarningKind
 from .base import offsets_of
 from .lookalikes import (
     STATES_ONLY,
@@ -31,12 +31,14 @@ NO_STATES = b"AFKNQRVWY"
 PADDING = ord("X")
 GAPS = Mark.END_GAP | Mark.INNER_GAP
 
-NOTICES = {
-    GAPS: Oddity("gaps", "with alignment gaps, which were dropped"),
-    Mark.NUMBERING: Oddity("digits", "with digits, which were dropped"),
-    Mark.BASES: Oddity("bases", "that may be DNA or RNA, among proteins"),
+WARNINGS = {
+    GAPS: WarningKind("gaps", "with alignment gaps, which were dropped"),
+    Mark.NUMBERING: WarningKind("digits", "with digits, which were dropped"),
+    Mark.BASES: WarningKind("bases", "that may be DNA or RNA, among proteins"),
 }
-PADDED = Oddity("padded", "padded with gaps to the length of the rest; padding is masked in place")
+PADDED = WarningKind(
+    "padded", "padded with gaps to the length of the rest; padding is masked in place"
+)
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,12 @@ def guess_kind(letters: Bytes, offsets: Integers) -> str | None:
 
 
 def clean(
-    batch: Sequences, marks: Marks, found: Survey, text_of: Callable[[int], bytes]
+    batch: Sequences, marks: Marks, found: Survey, text_of: Callable[[int], bytes], report: Report
 ) -> tuple[Sequences, dict[int, Fault]]:
-    """The batch with its padding and the field `marks`, and the faults by record."""
+    """The batch with its kind and its padding, and the faults by record."""
+    batch = replace(batch, kind=found.kind)
+    if not marks["bits"].any() and len(batch.letters) <= MAX_RECORD_LENGTH:
+        return batch, {}
     bits, faults = marks["bits"].copy(), {}
     for index in np.flatnonzero(bits & (Mark.DOUBTFUL | Mark.STRAY)).tolist():
         text, stray = text_of(index), None
@@ -99,25 +104,24 @@ def clean(
     for index in np.flatnonzero(bits & Mark.BASES).tolist():
         if not _is_mostly_bases(batch[index].encode()):
             bits[index] &= ~Mark.BASES
-    batch = replace(batch, kind=found.kind, fields=batch.fields | {"marks": bits})
-    if found.window:
-        is_padded = _may_be_padded(batch, marks) & (_full_lengths(batch, marks) == found.window)
+    if (had_stop := bits & Mark.STOP != 0).any():
+        batch = replace(batch, facts=replace(batch.facts, had_stop=had_stop))
+    bits[list(faults)] = 0
+    if found.window and (bits & Mark.END_GAP).any():
+        is_padded = _may_be_padded(batch, bits) & (_full_lengths(batch, marks) == found.window)
         if is_padded.any():
             bits[is_padded] &= ~GAPS
             before, after = marks["gaps_before"] * is_padded, marks["gaps_after"] * is_padded
             batch = _with_padding(batch, before.astype(np.int64), after.astype(np.int64))
+            _report(PADDED, is_padded, batch, report)
+    for wanted, kind in WARNINGS.items():
+        _report(kind, bits & wanted != 0, batch, report)
     return batch, faults
 
 
-def report_marks(batch: Sequences, notices: Notices) -> None:
-    """Tell what `clean` found, and take its field away."""
-    bits = batch.fields.pop("marks")
-    found = {oddity: bits & wanted for wanted, oddity in NOTICES.items()}
-    if "padding" in batch.fields:
-        found[PADDED] = sum(batch.padding)
-    for oddity, is_odd in found.items():
-        odd = np.flatnonzero(is_odd)
-        notices.add(oddity, (str(batch.names[index]) for index in odd), len(odd))
+def _report(kind: WarningKind, is_odd: NDArray[np.bool_], batch: Sequences, report: Report) -> None:
+    odd = np.flatnonzero(is_odd)
+    report.add(kind, (str(batch.names[index]) for index in odd), len(odd))
 
 
 def _decode(text: bytes) -> str:
@@ -136,8 +140,8 @@ def _full_lengths(batch: Sequences, marks: Marks) -> Integers:
     return batch.lengths + marks["gaps_before"] + marks["gaps_after"]
 
 
-def _may_be_padded(batch: Sequences, marks: Marks) -> NDArray[np.bool_]:
-    return (marks["bits"] & (GAPS | Mark.NUMBERING) == Mark.END_GAP) & (batch.lengths > 0)
+def _may_be_padded(batch: Sequences, bits: NDArray[np.int32]) -> NDArray[np.bool_]:
+    return (bits & (GAPS | Mark.NUMBERING) == Mark.END_GAP) & (batch.lengths > 0)
 
 
 def _shared_length(batch: Sequences, marks: Marks) -> int | None:
@@ -153,18 +157,18 @@ def _shared_length(batch: Sequences, marks: Marks) -> int | None:
 def _with_padding(batch: Sequences, before: Integers, after: Integers) -> Sequences:
     places = np.stack([batch.offsets[:-1], batch.offsets[1:]], 1).ravel()
     letters = np.insert(batch.letters, places.repeat(np.stack([before, after], 1).ravel()), PADDING)
-    fields = batch.fields | {"padding": before + after, "padding_before": before}
+    facts = replace(batch.facts, padding=before + after, padding_before=before)
     offsets = batch.offsets + offsets_of(before + after)
-    return replace(batch, letters=letters, offsets=offsets, fields=fields)
+    return replace(batch, letters=letters, offsets=offsets, facts=facts)
 
 
 def without_padding(batch: Sequences) -> Sequences:
-    if "padding" not in batch.fields:
+    if batch.facts.padding is None:
         return batch
     before, after = batch.padding
-    fields = {name: values for name, values in batch.fields.items() if "padding" not in name}
+    facts = replace(batch.facts, padding=None, padding_before=None)
     lengths = batch.lengths - before - after
     offsets = offsets_of(lengths)
     positions = np.repeat(batch.offsets[:-1] + before - offsets[:-1], lengths)
     letters = batch.letters[positions + np.arange(len(positions))]
-    return replace(batch, letters=letters, offsets=offsets, fields=fields)
+    return replace(batch, letters=letters, offsets=offsets, facts=facts)

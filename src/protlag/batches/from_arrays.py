@@ -26,6 +26,10 @@ class LooseProfiles:
     offsets: Integers
     names: list[str] | range
 
+    @property
+    def has_ids(self) -> bool:
+        return not isinstance(self.names, range)
+
     def __len__(self) -> int:
         return len(self.matrices)
 

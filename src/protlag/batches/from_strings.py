@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import InputError
 from ..kernels import Mark, Marks, _pack
 from ..limits import MAX_RECORD_LENGTH
-from ..notices import Notices
-from .cleaning import TOO_LONG, Survey, clean, report_marks, survey
+from ..report import Report
+from .cleaning import TOO_LONG, Survey, clean, survey
 from .containers import open_container
 from .lookalikes import shorten
 from .profiles import Profiles
@@ -19,12 +19,12 @@ from .sequences import Sequences
 
 def as_sequences(data: Any, *, alphabet: str | None = None) -> Sequences:
     """Pack one sequence or many. `alphabet` says what they are, in place of a guess."""
-    with Notices() as notices:
-        return collect_sequences(data, notices, alphabet)[0]
+    with Report() as report:
+        return collect_sequences(data, report, alphabet)[0]
 
 
 def collect_sequences(
-    data: Any, notices: Notices, alphabet: str | None = None
+    data: Any, report: Report, alphabet: str | None = None
 ) -> tuple[Sequences, bool]:
     """The batch, and whether `data` was a single record."""
     if isinstance(data, Sequences):
@@ -48,18 +48,17 @@ def collect_sequences(
     found = survey(batch, marks, alphabet)
     batch.kind = found.kind
     if marks is not None:
-        batch = _cleaned(batch, marks, found, items)
-        report_marks(batch, notices)
+        batch = _cleaned(batch, marks, found, items, report)
     return batch, single
 
 
 def _cleaned(
-    batch: Sequences, marks: Marks, found: Survey, texts: tuple[str | bytes, ...]
+    batch: Sequences, marks: Marks, found: Survey, texts: tuple[str | bytes, ...], report: Report
 ) -> Sequences:
     def text_of(index: int) -> bytes:
         return _text_of(texts[index], str(batch.names[index]))
 
-    cleaned, faults = clean(batch, marks, found, text_of)
+    cleaned, faults = clean(batch, marks, found, text_of, report)
     causes = {index: fault.cause for index, fault in faults.items()}
     # A file's name would pass for letters and gaps, so a dot is none here.
     for index in np.flatnonzero(marks["bits"] & (Mark.DOT | Mark.STRAY))[:1].tolist():

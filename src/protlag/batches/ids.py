@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Self
 
+from .texts import Names
+
 
 class Ids(list[str]):
     """A copy of a batch's names, which the batch hands out again until somebody changes it.
@@ -10,11 +12,11 @@ class Ids(list[str]):
     So `batch.ids[i]` costs nothing in a loop, and `batch.ids.sort()` relabels no record.
     """
 
-    source: list[str] | range | None = None  # the names that it still equals
+    source: Names | None = None  # the names that it still equals
 
     @classmethod
-    def of(cls, names: list[str] | range) -> Self:
-        ids = cls(names if isinstance(names, list) else map(str, names))
+    def of(cls, names: Names) -> Self:
+        ids = cls(map(str, names) if isinstance(names, range) else names)
         ids.source = names
         return ids
 

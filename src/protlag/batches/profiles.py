@@ -17,7 +17,7 @@ NO_PERCENTAGES = -1
 class Profiles(Batch[NDArray[Any]]):
     """Profiles in one buffer: `len`, `.ids`, `[i]` for the (L, 20) scores, and slices.
 
-    Columns run ARNDCQEGHILKMFPSTWYV. The field `has_sequence` is true where `letters` spells the
+    Columns run ARNDCQEGHILKMFPSTWYV. The fact `has_sequence` is true where `letters` spells the
     protein itself, and not a consensus or nothing.
     """
 
@@ -29,15 +29,15 @@ class Profiles(Batch[NDArray[Any]]):
     @property
     def sequences(self) -> Sequences:
         """The proteins that the profiles belong to."""
-        lacking = ~self.fields.get("has_sequence", np.zeros(len(self))).astype(bool)
+        known = self.facts.has_sequence
+        lacking = np.ones(len(self), bool) if known is None else ~known
         if lacking.any():
             raise self.error(
                 int(lacking.argmax()),
                 "this profile does not hold its protein's sequence; "
                 "give the sequences too (sequences= or --sequences)",
             )
-        fields = self.fields.copy()
-        return Sequences(self.letters, self.offsets, self.names, fields=fields, path=self.path)
+        return Sequences(self.letters, self.offsets, self.names, facts=self.facts, path=self.path)
 
     def require_percentages(self, user: str) -> NDArray[np.int8]:
         percentages = self._track("percentages")

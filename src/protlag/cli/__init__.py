@@ -7,16 +7,32 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from functools import partial
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from .._version import __version__
 from ..errors import DataWarning, ParameterError, ProtlagError
-from .commands import COMMANDS
 from .messages import say
 
+COMMANDS = {
+    "encode": "turn sequences or profiles into a table of features",
+    "list": "show the descriptors, their parameters and their widths",
+    "info": "show the version, the backend and the threads",
+    "profiles": "make profiles with MMseqs2 or PSI-BLAST",
+    "merge": "join the parts that encode --shard wrote",
+    "windows": "encode windows of each record",
+    "mutants": "encode the single substitutions of each sequence",
+    "plot": "draw features or a profile",
+    "ifeature": "take iFeature's flags and write its file",
+    "possum": "take POSSUM's flags and write its file",
+}
 STOPPING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
+
+
+class Command(Protocol):
+    """The module of a command."""
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
+    def run(self, arguments: argparse.Namespace) -> None: ...
 
 
 class Stopped(KeyboardInterrupt):
@@ -31,8 +47,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for number in STOPPING_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores one on purpose
             signal.signal(number, _stop)
+    # numpy's idle BLAS threads spin at first, on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching the modules for garbage, mostly at exit, takes as long as encoding a proteome.
-    gc.freeze()
+    gc.set_threshold(100_000)
     status = _run(sys.argv[1:])
     gc.freeze()
     if status > 128:
@@ -52,9 +70,9 @@ def _run(argv: Sequence[str]) -> int:
             warnings.simplefilter("always", DataWarning)
             warnings.showwarning = _show_warning
             command, arguments = _parse(argv)
-            status = command.run(arguments)
+            command.run(arguments)
             sys.stdout.flush()
-            return status or 0
+            return 0
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt as stop:
@@ -76,20 +94,44 @@ def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__
     say(f"{'note' if issubclass(category, DataWarning) else 'warning'}: {message}")
 
 
-def _parse(argv: Sequence[str]) -> tuple[Any, argparse.Namespace]:
+def _parse(argv: Sequence[str]) -> tuple[Command, argparse.Namespace]:
     """Only the command that is named gets imported and builds its parser."""
     if not argv or argv[0] not in COMMANDS:
         _explain(argv)
-    name, command = argv[0], import_module(f".{argv[0]}", __package__)
-    layout = partial(argparse.HelpFormatter, width=80)  # measuring the terminal imports shutil
-    parser = argparse.ArgumentParser(
-        f"protlag {name}", None, COMMANDS[name], formatter_class=layout
-    )
+    name, command = argv[0], _load(argv[0])
+    parser = argparse.ArgumentParser(f"protlag {name}", description=COMMANDS[name])
     command.add_arguments(parser)
     arguments, left_over = parser.parse_known_args(argv[1:])
     if left_over:  # inputs on both sides of a flag, or a mistake
         arguments = parser.parse_intermixed_args(argv[1:])
     return command, arguments
+
+
+def _load(name: str) -> Command:
+    """Each is imported only if it is used, since some need an extra or take long to import."""
+    command: Command
+    match name:
+        case "encode":
+            from . import encode as command
+        case "list":
+            from . import list as command
+        case "info":
+            from . import info as command
+        case "profiles":
+            from . import profiles as command
+        case "merge":
+            from . import merge as command
+        case "windows":
+            from . import windows as command
+        case "mutants":
+            from . import mutants as command
+        case "plot":
+            from . import plot as command
+        case "ifeature":
+            from . import ifeature as command
+        case _:
+            from . import possum as command
+    return command
 
 
 def _explain(argv: Sequence[str]) -> NoReturn:

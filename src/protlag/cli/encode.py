@@ -2,14 +2,17 @@
 
 import argparse
 
+import protlag
+
+from ..core.options import Options
 from ..errors import ParameterError
-from .input_arguments import add_input_arguments
-from .run_arguments import add_encoding_arguments, encoding_options, report, run_encoding
+from ..io.options import ReadOptions
+from .arguments import add_encoding_arguments, given_options
+from .running import print_summary, run_encoding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_encoding_arguments(parser)
-    add_input_arguments(parser)
     add = parser.add_argument_group("Dask").add_argument
     add("--scheduler", metavar="ADDRESS", help="run there, into a folder of Parquet parts")
     add("--parts", type=int, metavar="N", help="how many (default: by the input's size)")
@@ -25,15 +28,21 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _run_on_cluster(arguments: argparse.Namespace) -> None:
-    from ..dask import encode_file
-
-    options = encoding_options(arguments)
-    shard, precision, format = map(options.pop, ("shard", "precision", "output_format"))
-    if shard or precision or format not in (None, "parquet") or arguments.output in (None, "-"):
+    is_parquet = arguments.output_format in (None, "parquet") and not arguments.precision
+    if arguments.shard or not is_parquet or arguments.output in (None, "-"):
         raise ParameterError(
             "--scheduler writes Parquet parts: give their folder with -o, "
             "and no --shard, --precision or --output-format"
         )
-    options |= {"scheduler": arguments.scheduler, "parts": arguments.parts}
-    summary = encode_file(arguments.inputs, arguments.output, arguments.descriptors, **options)
-    report(summary, arguments)
+    summary = protlag.dask.encode_file(
+        arguments.inputs,
+        arguments.output,
+        arguments.descriptors,
+        scheduler=arguments.scheduler,
+        parts=arguments.parts,
+        recipe=arguments.recipe,
+        annotations=arguments.annotations,
+        progress=not arguments.quiet,
+        **given_options(arguments, Options, ReadOptions),
+    )
+    print_summary(summary, arguments)

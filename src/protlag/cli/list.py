@@ -4,9 +4,9 @@ import argparse
 import dataclasses
 import inspect
 
+from ..core.definition import default_of, is_required
+from ..core.registry import descriptor_classes
 from ..descriptors import Descriptor
-from ..descriptors.registry import descriptor_classes
-from ..descriptors.signatures import default_of, is_required
 from ..pipeline.specs import find_class, format_value, parse_descriptor
 
 

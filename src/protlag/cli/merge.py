@@ -2,15 +2,18 @@
 
 import argparse
 
+from ..core.options import Options
 from ..pipeline import merge
-from .run_arguments import add_output_arguments, report
+from .arguments import add_options, add_output_arguments
+from .running import print_summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("parts", nargs="+", help="every part, in any order, or their folder")
     add_output_arguments(parser)
+    add_options(parser, "values", Options, without=Options.declared().keys() - {"fill"})
 
 
 def run(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("output_format", "precision", "fill")}
-    report(merge(arguments.parts, arguments.output, **options), arguments)
+    print_summary(merge(arguments.parts, arguments.output, **options), arguments)

@@ -5,14 +5,19 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from .. import plot
+from ..core.definition import Kind
 from ..errors import InputError, ParameterError
+from ..io.options import ReadOptions
 from ..io.output.destination import protect
 from ..io.output.staging import Staging
 from ..io.source import Source
-from ..notices import Notices
 from ..pipeline import Features, read_features
 from ..pipeline.specs import parse_descriptor
-from .input_arguments import add_input_arguments, read_options
+from ..plot.groups import find_columns
+from ..plot.heat_maps import CELL
+from ..report import Report
+from .arguments import add_input_arguments, given_options
 
 FORMATS = ("png", "svg", "pdf")
 
@@ -47,10 +52,6 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _draw(arguments: argparse.Namespace, output: Path) -> Any:
-    from .. import plot
-    from ..plot.groups import find_columns
-    from ..plot.heat_maps import CELL
-
     span = {
         key: value for key in ("start", "end") if (value := getattr(arguments, key)) is not None
     }
@@ -71,16 +72,18 @@ def _draw(arguments: argparse.Namespace, output: Path) -> Any:
     return draw(data, descriptor, groups=arguments.groups, title=arguments.title)
 
 
-def _read(arguments: argparse.Namespace, kind: str, output: Path) -> Any:
-    with Notices() as notices:
-        source = Source(arguments.inputs, notices, read_options(arguments), kind)
-        protect([output], [*source.paths, *source.streams])
-        batch = source.read()
+def _read(arguments: argparse.Namespace, kind: Kind, output: Path) -> Any:
+    with Report() as report:
+        source = Source(
+            arguments.inputs, ReadOptions.of(given_options(arguments, ReadOptions)), kind, report
+        )
+        protect([output], [source.files, *source.pipes])
+        batch = source.read(report)
     return batch[_chosen(batch.ids, arguments)]
 
 
 def _stored(arguments: argparse.Namespace) -> Features:
-    if len(arguments.inputs) > 1 or read_options(arguments):
+    if len(arguments.inputs) > 1 or given_options(arguments, ReadOptions):
         raise ParameterError("features come from one file, which takes no reading options")
     stored = read_features(arguments.inputs[0])
     rows = _chosen(stored.ids, arguments)

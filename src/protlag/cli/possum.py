@@ -7,12 +7,11 @@ from typing import Any
 from ..batches import Profiles, Sequences
 from ..compat.conventions.possum import POSSUM_TYPES, possum
 from ..compat.files import number_lines, whole_file
-from ..descriptors.options import DEFAULT_OPTIONS
-from ..descriptors.run import run as run_descriptors
+from ..core.encoding import Encoding
 from ..errors import ParameterError
 from ..io import read_profiles, read_sequences
-from ..notices import Notices
-from ..pipeline.stream import split_to_fit
+from ..pipeline.run import even_slices
+from ..report import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,12 +61,12 @@ def run(arguments: argparse.Namespace) -> None:
     profiles = _matched(proteins, read_profiles(arguments.pssmdir))
     inputs = [arguments.input, arguments.pssmdir, *Path(arguments.pssmdir).glob("*.pssm")]
     in_full = b",".join([b"%.18e"] * descriptor.width)
-    with Notices() as notices, whole_file(arguments.output, inputs) as file:
+    with Report() as report, whole_file(arguments.output, inputs) as file:
         if arguments.header == "T":
             names = (f"{arguments.type}{column}" for column in range(descriptor.width))
             file.write(",".join(names).encode() + b"\n")
-        for batch in split_to_fit(profiles, descriptor.width):
-            values, _ = run_descriptors([descriptor], batch, DEFAULT_OPTIONS, notices)
+        for rows in even_slices(profiles, encoding := Encoding((descriptor,))):
+            values, _ = encoding.run(profiles[rows], report)
             if arguments.header == "T":
                 lines = number_lines(values)
             else:

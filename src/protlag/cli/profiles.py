@@ -5,9 +5,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ..io.names import NO_HITS
+from ..io.options import ReadOptions
 from ..search import make_profiles
 from ..search.make import ENGINES
-from .input_arguments import SEQUENCE_OPTIONS, add_input_arguments, read_options
+from .arguments import add_input_arguments, given_options
 
 LISTED = 10
 NUMBERS = {
@@ -35,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, type=kind, default=defaults[name], metavar="N", help=text)
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-    add_input_arguments(parser, SEQUENCE_OPTIONS)
+    add_input_arguments(parser, takes_profiles=False, without=("label", "threads", "backend"))
 
 
 def run(arguments: Namespace) -> None:
@@ -45,8 +46,7 @@ def run(arguments: Namespace) -> None:
         arguments.output,
         engine=arguments.engine,
         progress=not arguments.quiet,
-        **{name: getattr(arguments, name) for name in NUMBERS},
-        **read_options(arguments),
+        **given_options(arguments, ReadOptions) | {name: vars(arguments)[name] for name in NUMBERS},
     )
     if not arguments.quiet:
         earlier = f"; {len(kept):,} already there" * bool(kept)

@@ -2,13 +2,12 @@
 
 import argparse
 
-from ..derived.sliding import SITES, Cutter
 from ..errors import ParameterError
 from ..pipeline import read_recipe
-from ..pipeline.steps import window_settings
-from .input_arguments import add_input_arguments
-from .listed import read_listing, run_expanded
-from .run_arguments import add_encoding_arguments
+from ..scans.recorded import window_settings
+from ..scans.windows import SITES, Windows
+from .arguments import add_encoding_arguments
+from .running import read_list, run_encoding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: pad sequences and clip profiles, which masks both)",
     )
     add_encoding_arguments(parser)
-    add_input_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -43,6 +41,4 @@ def run(arguments: argparse.Namespace) -> None:
     settings = window_settings(vars(arguments), recorded, has_sites=arguments.sites is not None)
     if settings["size"] is None:
         raise ParameterError("give --size, or a --recipe whose rows are windows")
-    listing = read_listing(arguments.sites, SITES, arguments)
-    cutter = Cutter(listing=listing, **settings)
-    run_expanded(arguments, {"name": "windows", **settings}, listing, cutter.expand)
+    run_encoding(arguments, Windows(listed=read_list(arguments.sites, SITES), **settings))

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..batches import Sequences, as_sequences
 from ..batches.cleaning import without_padding
+from ..core.encoding import Encoding
+from ..core.options import Options
 from ..descriptors import Descriptor
-from ..descriptors.options import Options
-from ..descriptors.run import run
 from ..kernels import Floats, Job, default_backend, load_backend
-from ..notices import Notices
+from ..report import Report
 from ..tables import PROTEIN, Scale, as_scales
 from .families.base import RESIDUES
 
@@ -44,10 +44,10 @@ def rows_of(descriptor: Descriptor, data: Any, options: Options = STRICT) -> Flo
         values = _short_cut(descriptor, data.letters.tobytes(), options)
         if values is not None:
             return values
-    notices = Notices()
-    values, _ = run([descriptor], as_proteins(data), options, notices)
-    notices.counts = {kind: n for kind, n in notices.counts.items() if kind.name != "masked"}
-    notices.warn()
+    report = Report()
+    values, _ = Encoding((descriptor,), options).run(as_proteins(data), report)
+    report.forget("masked")
+    report.warn()
     return values
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import ParameterError
 from ..io.options import Location
 from ..io.output.cells import to_cells
+from ..io.output.numbers import render_lines
 from ..io.output.staging import Staging
 from ..kernels import Floats
 
@@ -32,19 +33,19 @@ def whole_file(path: Location, inputs: Iterable[Location] = ()) -> Iterator[Bina
 
 def number_lines(values: Floats, separator: str = ",") -> Iterator[bytes]:
     """Each row as `separator.join(map(repr, row))`."""
-    from orjson import OPT_SERIALIZE_NUMPY, dumps
-
-    # orjson's digits are Python's, but it writes exponents and NaN in its own way.
+    # Python has the same digits, but writes exponents and NaN in its own way.
     sizes = np.abs(values)
     odd = ~((sizes >= 1e-4) & (sizes < 1e16)) & (values != 0)
-    for index, row in enumerate(np.where(odd, np.nan, values)):
-        line = dumps(np.ascontiguousarray(row), None, OPT_SERIALIZE_NUMPY)[1:-1]
-        if b"n" in line:
-            line = line.replace(b"null", b"%r") % tuple(values[index, odd[index]].tolist())
-        yield line if separator == "," else line.replace(b",", separator.encode())
+    lines = bytes(render_lines([], np.where(odd, np.nan, values), separator)).splitlines()
+    for index, line in enumerate(lines):
+        if b"N" in line:
+            line = line.replace(b"NaN", b"%r") % tuple(values[index, odd[index]].tolist())
+        yield line
 
 
 def write_rows(file: BinaryIO, ids: list[str], values: Floats, separator: str = ",") -> None:
     template = b"%b" + separator.encode() + b"%b\n"
-    rows = zip(to_cells(ids, separator), number_lines(values, separator), strict=True)
+    rows = zip(
+        map(str.encode, to_cells(ids, separator)), number_lines(values, separator), strict=True
+    )
     file.write(b"".join(map(template.__mod__, rows)))

@@ -117,7 +117,7 @@ class iProtein:
         frame, lines = self._result(), self._lines(separator)
         with whole_file(file, [self.file]) as output:
             if header:
-                names = to_cells(list(map(str, frame.columns)), separator)
+                names = list(map(str.encode, to_cells(list(map(str, frame.columns)), separator)))
                 output.write(separator.encode().join([b""] * bool(index) + names) + b"\n")
             if index:
                 write_rows(output, list(map(str, frame.index)), frame.to_numpy(float), separator)

@@ -1,8 +1,8 @@
-"""The descriptors, one module for each family, and the machinery that runs them."""
+"""The descriptors, one module for each family."""
 
+from ..core.descriptor import Descriptor, ProfileDescriptor, SequenceDescriptor
 from .annotations import Annotations
 from .autocorrelation import AutoCovariance, CrossCovariance, Geary, Moran, MoreauBroto
-from .base import Descriptor, ProfileDescriptor, SequenceDescriptor
 from .composition import AAC, CKSAAP, DDE, ConjointTriad, Kmer
 from .ctd import CTD
 from .pseaac import AmphiphilicPseAAC, DistancePseAAC, PseAAC
@@ -61,3 +61,7 @@ __all__ = [
     "SequenceDescriptor",
     "SmoothedPSSM",
 ]
+
+# Pickles then name each class by its public path, which stays the same if its module moves.
+for _name in __all__:
+    globals()[_name].__module__ = "protlag"

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..batches import Batch, accession_of
+from ..core.descriptor import Descriptor
+from ..core.parameters import one_of
 from ..errors import InputError, ParameterError
 from ..kernels import UNANNOTATED, Floats, Job
 from ..tables import AnnotationTable
-from .base import Descriptor
-from .parameters import one_of
 
 
 def _table(name: str, given: Any) -> AnnotationTable:
@@ -82,12 +82,12 @@ class Annotations(Descriptor):
         return self.vocabulary
 
     def compute(self, batch: Batch[Any], out: Floats, job: Job) -> None:
-        if isinstance(batch.names, range):
+        if not batch.has_ids:
             raise InputError(
                 "annotations are found by id, and these records have none: pass a dict"
             )
         hits = self._hits
-        proteins = batch.fields.get("parent", batch.names)  # a window has its protein's terms
+        proteins = batch.ids if batch.facts.parent is None else batch.facts.parent  # of a window
         found = [hits.get(name) or hits.get(accession_of(name), ()) for name in proteins]
         totals = np.fromiter(map(len, found), np.int64, len(found))
         job.flags[totals == 0] |= UNANNOTATED

@@ -4,11 +4,11 @@ from itertools import permutations
 from typing import Any, ClassVar
 
 from ..batches import Sequences
+from ..core.labels import Labels, lags
+from ..core.parameters import integer
 from ..errors import ParameterError
 from ..kernels import Floats, Integers, Job, Statistic
 from .channels import channel_outermost, each_with_itself, each_with_the_others
-from .labels import Labels, lags
-from .parameters import whole
 from .word_scales import WordScales
 
 
@@ -20,7 +20,7 @@ class Correlation(WordScales):
     alphabet: str = "protein"
     word: int | None = None
 
-    checks = {"lag": whole(1)}
+    checks = {"lag": integer(1)}
     statistic: ClassVar[Statistic]
 
     def labels(self) -> Labels:

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..batches import Sequences
+from ..core.descriptor import SequenceDescriptor
+from ..core.labels import Labels, lags
+from ..core.parameters import alphabet_name, integer, true_or_false
 from ..errors import ParameterError
 from ..kernels import Floats, Job
 from ..tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
-from .base import SequenceDescriptor
-from .labels import Labels, lags
-from .parameters import alphabet_name, true_or_false, whole
 
 RESIDUES = PROTEIN.letters
 
@@ -51,7 +51,7 @@ class Kmer(SequenceDescriptor):
     alphabet: str = "protein"
     reverse_complement: bool = False
 
-    checks = {"k": whole(1, 100), "alphabet": alphabet_name, "reverse_complement": true_or_false}
+    checks = {"k": integer(1, 100), "alphabet": alphabet_name, "reverse_complement": true_or_false}
 
     def validate(self) -> None:
         if self.reverse_complement and self.symbols == PROTEIN:
@@ -111,7 +111,7 @@ class CKSAAP(SequenceDescriptor):
     name = "cksaap"
     lag: int = 6
 
-    checks = {"lag": whole(1)}
+    checks = {"lag": integer(1)}
 
     @property
     def cost(self) -> int:

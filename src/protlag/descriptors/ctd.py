@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import Any
 
 from ..batches import Sequences
+from ..core.descriptor import SequenceDescriptor
+from ..core.labels import Labels
+from ..core.parameters import one_of
 from ..errors import ParameterError
 from ..kernels import Coding, Floats, Job
 from ..tables import group_coding, read_rows
-from .base import SequenceDescriptor
-from .labels import Labels
-from .parameters import one_of
 
 
 def choose_partitions(name: str, given: Any, known: Iterable[str]) -> tuple[str, ...]:

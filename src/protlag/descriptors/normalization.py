@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.parameters import one_of
 from ..kernels import Floats, Scaling, Scores
-from .parameters import one_of
 
 SCALINGS = {None: Scaling.NONE, "minmax": Scaling.MINMAX, "zscore": Scaling.ZSCORE}
 normalization = one_of(None, "sigmoid", "minmax", "zscore")

@@ -3,12 +3,12 @@
 from typing import Any, ClassVar
 
 from ..batches import Sequences
+from ..core.descriptor import SequenceDescriptor
+from ..core.labels import Labels, lags
+from ..core.parameters import integer, not_negative
 from ..kernels import Floats, Job, Statistic
 from ..tables import PROTEIN, as_matrix, as_scales, kernel_scales, matrix_values, scale_name
-from .base import SequenceDescriptor
 from .channels import each_with_itself, lag_outermost
-from .labels import Labels, lags
-from .parameters import not_negative, whole
 
 RESIDUES = Labels("{}", PROTEIN.letters)
 
@@ -19,7 +19,7 @@ class PseudoComposition(SequenceDescriptor):
     lag: int = 30
     weight: float = 0.05
 
-    checks = {"lag": whole(0), "weight": not_negative}
+    checks = {"lag": integer(0), "weight": not_negative}
 
     def labels(self) -> Labels:
         return RESIDUES + Labels("lag{}", lags(self.lag))

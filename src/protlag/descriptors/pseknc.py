@@ -3,11 +3,11 @@
 from typing import Any
 
 from ..batches import Sequences
+from ..core.labels import Labels, lags
+from ..core.parameters import integer, not_negative, one_of
 from ..kernels import Floats, Job, Statistic
 from .channels import each_with_itself, lag_outermost
 from .composition import word_labels
-from .labels import Labels, lags
-from .parameters import not_negative, one_of, whole
 from .word_scales import WordScales
 
 
@@ -31,8 +31,8 @@ class PseKNC(WordScales):
     word: int | None = None
 
     checks = {
-        "k": whole(1, 100),
-        "lag": whole(0),
+        "k": integer(1, 100),
+        "lag": integer(0),
         "weight": not_negative,
         "mode": one_of("parallel", "series"),
         "alphabet": one_of("dna", "rna"),

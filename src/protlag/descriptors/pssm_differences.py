@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..batches import Profiles
+from ..core.descriptor import ProfileDescriptor
+from ..core.labels import Labels, lags
+from ..core.parameters import integer
 from ..kernels import Floats, Job, Scaling, Statistic
 from ..tables import PROFILE_COLUMNS
-from .base import ProfileDescriptor
-from .labels import Labels, lags
-from .parameters import whole
 from .pssm_dt import ALL_CELLS
 from .pssm_sums import COLUMNS, sum_columns
 
@@ -28,7 +28,7 @@ class PsePSSM(ProfileDescriptor):
     name = "pse-pssm"
     lag: int = 1
 
-    checks = {"lag": whole(1)}
+    checks = {"lag": integer(1)}
 
     def labels(self) -> Labels:
         return COLUMNS + Labels("{1}.lag{0}", lags(self.lag), PROFILE_COLUMNS)
@@ -57,7 +57,7 @@ class DPPSSM(ProfileDescriptor):
     name = "dp-pssm"
     lag: int = 5
 
-    checks = {"lag": whole(1)}
+    checks = {"lag": integer(1)}
 
     def labels(self) -> Labels:
         means = Labels("{}.{}", PROFILE_COLUMNS, SIGNS)

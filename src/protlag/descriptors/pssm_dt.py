@@ -4,12 +4,12 @@ from itertools import permutations, product
 from typing import ClassVar
 
 from ..batches import Profiles
+from ..core.descriptor import ProfileDescriptor
+from ..core.labels import Labels, lags
+from ..core.parameters import integer
 from ..kernels import Floats, Job, Statistic
 from ..tables import PROFILE_COLUMNS
-from .base import ProfileDescriptor
-from .labels import Labels, lags
 from .normalization import normalization, normalized
-from .parameters import whole
 
 ALL_CELLS = tuple(map(".".join, product(PROFILE_COLUMNS, repeat=2)))
 SAME_CELLS = tuple(f"{letter}.{letter}" for letter in PROFILE_COLUMNS)
@@ -22,7 +22,7 @@ class LaggedColumns(ProfileDescriptor):
     lag: int = 5
     normalize: str | None = None
 
-    checks = {"lag": whole(1), "normalize": normalization}
+    checks = {"lag": integer(1), "normalize": normalization}
     cells: ClassVar[tuple[str, ...]]
     statistic: ClassVar[Statistic] = Statistic.PRODUCT
 

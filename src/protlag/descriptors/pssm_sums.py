@@ -5,12 +5,12 @@ from typing import ClassVar
 import numpy as np
 
 from ..batches import Profiles
+from ..core.descriptor import ProfileDescriptor
+from ..core.labels import Labels
+from ..core.parameters import integer
 from ..errors import ParameterError
 from ..kernels import UNDEFINED, Floats, Job, Scaling
 from ..tables import PROFILE_COLUMNS, PROTEIN, Alphabet, group_coding
-from .base import ProfileDescriptor
-from .labels import Labels
-from .parameters import whole
 from .pssm_dt import ALL_CELLS
 
 COLUMNS = Labels("{}", PROFILE_COLUMNS)
@@ -108,7 +108,7 @@ class SmoothedPSSM(ProfileDescriptor):
     window: int = 7
     rows: int = 50
 
-    checks = {"window": whole(1), "rows": whole(1, 100_000)}
+    checks = {"window": integer(1), "rows": integer(1, 100_000)}
 
     def validate(self) -> None:
         if self.window % 2 == 0:

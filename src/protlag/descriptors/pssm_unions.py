@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from ..batches import Profiles
+from ..core.descriptor import ProfileDescriptor
 from ..kernels import Floats, Job
-from .base import ProfileDescriptor
 from .pssm_differences import EDP, EEDP
 from .pssm_dt import ALL_CELLS
 from .pssm_sums import AACPSSM, COLUMNS

@@ -1,11 +1,11 @@
 """Descriptors that treat neighbouring rows of a profile as words."""
 
 from ..batches import Profiles
+from ..core.descriptor import ProfileDescriptor
+from ..core.labels import Labels, lags
+from ..core.parameters import integer
 from ..kernels import Floats, Job
 from ..tables import PROFILE_COLUMNS
-from .base import ProfileDescriptor
-from .labels import Labels, lags
-from .parameters import whole
 from .pssm_dt import ALL_CELLS
 from .pssm_sums import divide_rows
 
@@ -55,7 +55,7 @@ class PSSMBigrams(ProfileDescriptor):
     name = "pssm-bigrams"
     lag: int = 1
 
-    checks = {"lag": whole(1)}
+    checks = {"lag": integer(1)}
 
     def labels(self) -> Labels:
         return Labels("{1}.lag{0}", lags(self.lag), ALL_CELLS)

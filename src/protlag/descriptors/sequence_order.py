@@ -3,11 +3,11 @@
 from typing import Any
 
 from ..batches import Sequences
+from ..core.descriptor import SequenceDescriptor
+from ..core.labels import Labels, lags
+from ..core.parameters import integer
 from ..kernels import Floats, Job
 from ..tables import PROTEIN, as_matrix, matrix_values
-from .base import SequenceDescriptor
-from .labels import Labels, lags
-from .parameters import whole
 from .pseaac import DistancePseAAC
 
 
@@ -23,7 +23,7 @@ class SOCN(SequenceDescriptor):
     lag: int = 30
     matrix: Any = "schneider-wrede"
 
-    checks = {"lag": whole(1), "matrix": lambda _, given: as_matrix(given)}
+    checks = {"lag": integer(1), "matrix": lambda _, given: as_matrix(given)}
 
     def labels(self) -> Labels:
         return Labels("lag{}", lags(self.lag))

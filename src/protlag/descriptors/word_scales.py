@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from ..batches import Sequences
+from ..core.descriptor import Descriptor, SequenceDescriptor
+from ..core.parameters import alphabet_name, one_of
 from ..errors import ParameterError
 from ..kernels import Floats, Integers, Job, Statistic
 from ..tables import (
@@ -16,8 +18,6 @@ from ..tables import (
     published_scale,
     scale_name,
 )
-from .base import Descriptor, SequenceDescriptor
-from .parameters import alphabet_name, one_of
 
 
 class WordScales(SequenceDescriptor):
@@ -49,7 +49,7 @@ class WordScales(SequenceDescriptor):
         self._keep("properties", as_scales(given, self.symbols, self.word))
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_mended": True}
+        return super().__getstate__() | {"_mended": True}
 
     def __setstate__(self, state: dict[str, object]) -> None:
         """A pickle of 0.1.0 has no mark. In it, a mended scale's name means the published one."""

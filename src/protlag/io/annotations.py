@@ -9,8 +9,8 @@ from itertools import chain
 from ..batches.headings import ID_HEADINGS, find_heading
 from ..errors import InputError
 from ..tables import AnnotationTable
-from .delimited import read_delimited
-from .files import InputFile, after, decode
+from .delimited import MAX_ROW_TEXT, ROW_TOO_LONG, read_delimited
+from .files import InputFile, after, decode, with_blanks
 from .options import Location
 
 Hit = tuple[str, str, str]  # the kind of term, the id, the term
@@ -55,10 +55,11 @@ def read_vocabulary(path: Location) -> tuple[str, ...]:
 def _tabbed_rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:
     if b"\0" in file.head:
         raise InputError("not UTF-8 text", file.name)
-    for text in file.texts(after(b"\n")):
-        for number, line in enumerate(text.splitlines(), file.line):
-            if line.strip() and not line.startswith((b"!", b"#", b'"!')):
-                yield number, [cell.strip() for cell in decode(line).lstrip("\ufeff").split("\t")]
+    blocks = file.blocks(after(b"\n"), MAX_ROW_TEXT, ROW_TOO_LONG)
+    lines = (line for block in blocks for line in with_blanks(bytes(block.text)).splitlines())
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.startswith((b"!", b"#", b'"!')):
+            yield number, [cell.strip() for cell in decode(line).lstrip("\ufeff").split("\t")]
 
 
 def _interproscan(path: str, rows: Rows) -> Iterator[Hit]:

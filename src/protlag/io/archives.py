@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
+from threading import Lock
 from typing import IO, Any
 
 from ..errors import InputError
@@ -18,31 +19,33 @@ DOCUMENT = "this is a document, not a workbook or plain text; save it as FASTA o
 OPEN_DOCUMENT_SHEET = b"application/vnd.oasis.opendocument.spreadsheet"
 
 # Not a dict, since an archive can hold one name twice
-Openers = list[tuple[str, Callable[[], IO[bytes] | None]]]
+Openers = list[tuple[str, int | None, Callable[[], IO[bytes] | None]]]
 
 
-def list_members(file: InputFile) -> list[Member] | None:
+def list_members(file: InputFile, is_on_disk: bool) -> list[Member] | None:
     """None for a workbook, which is a zip archive but is read as one file."""
-    stream = _seekable(file)
+    stream = _seekable(file, is_on_disk)
     try:
         archive, openers = (_open_zip if file.head.startswith(b"PK") else _open_tar)(stream)
     except (tarfile.TarError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         stream.close()
         raise InputError(f"this archive is damaged or cut short: {error}", file.name) from None
     weakref.finalize(archive, stream.close)
-    names = {name for name, _ in openers}
+    names = {name for name, *_ in openers}
     if "[Content_Types].xml" in names or "META-INF/manifest.xml" in names:
         if OPEN_DOCUMENT_SHEET in file.head or any(name.startswith("xl/") for name in names):
             return None
         raise InputError(DOCUMENT, file.name)
     return [
-        Member(f"{file.name}/{PurePosixPath(name.lstrip('/'))}", partial(_open_member, opener))
-        for name, opener in openers
+        Member(
+            f"{file.name}/{PurePosixPath(name.lstrip('/'))}", partial(_open_member, opener), size
+        )
+        for name, size, opener in openers
     ]
 
 
-def _seekable(file: InputFile) -> Any:
-    if file.on_disk and not file.compressed:
+def _seekable(file: InputFile, is_on_disk: bool) -> Any:
+    if is_on_disk and not file.compressed:
         return io.BufferedReader(io.FileIO(file.name))
     # Going back in a compressed stream means starting again, which would take quadratic time.
     copy = SpooledTemporaryFile(16 * BLOCK_SIZE)  # noqa: SIM115
@@ -56,7 +59,9 @@ def _seekable(file: InputFile) -> Any:
 def _open_zip(stream: Any) -> tuple[object, Openers]:
     archive = zipfile.ZipFile(stream)
     files = [info for info in archive.infolist() if not info.filename.endswith("/")]
-    return archive, [(f.filename.replace("\\", "/"), partial(archive.open, f)) for f in files]
+    return archive, [
+        (f.filename.replace("\\", "/"), f.file_size, partial(archive.open, f)) for f in files
+    ]
 
 
 def _open_tar(stream: Any) -> tuple[object, Openers]:
@@ -65,7 +70,25 @@ def _open_tar(stream: Any) -> tuple[object, Openers]:
     stream.seek(archive.offset)
     if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile lets this pass
         raise tarfile.ReadError("it has no end mark")
-    return archive, [(info.name, partial(archive.extractfile, info)) for info in files]
+    extract = partial(_extract, archive, Lock())
+    return archive, [(f.name, f.size if f.isreg() else None, partial(extract, f)) for f in files]
+
+
+class _Locked(io.RawIOBase):
+    """A member of a tar archive, which shares its place in the file with all the others."""
+
+    def __init__(self, member: IO[bytes], lock: Lock) -> None:
+        self.member, self.lock = member, lock
+
+    def readinto(self, buffer: Any) -> int:
+        with self.lock:
+            return self.member.readinto(buffer)  # type: ignore[attr-defined]
+
+
+def _extract(archive: tarfile.TarFile, lock: Lock, info: tarfile.TarInfo) -> Any:
+    with lock:
+        member = archive.extractfile(info)
+    return member and _Locked(member, lock)
 
 
 def _open_member(opener: Callable[[], Any]) -> Any:

@@ -1,71 +1,81 @@
 """The one reader of tables: CSV, TSV and workbooks, as people save them."""
 
-import csv
-import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby, islice
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ..batches import offsets_of
+from ..batches import Texts
 from ..errors import InputError
-from ..kernels import Integers, _pack
+from ..kernels import Integers, _scan
 from ..limits import MAX_RECORD_LENGTH
-from .files import BLOCK_SIZE, InputFile, decode
+from .files import HEAD_SIZE, Block, InputFile, Text, decode, with_blanks
 from .options import Location
 from .signatures import is_workbook, refuse_other_formats
-from .workbooks import read_sheet
+from .workbooks import Row as Row
+from .workbooks import sheet_as_csv
 
-DELIMITERS = "\t;,|"  # a tie goes to the earlier, since the later also occur inside cells
-MAX_ROW_TEXT = 3 * MAX_RECORD_LENGTH
+DELIMITERS = b"\t;,|"  # a tie goes to the earlier, since the later also occur inside cells
+BLANK = ord(" ")
+MAX_ROW_TEXT, MAX_CELLS = 3 * MAX_RECORD_LENGTH, 1_000_000
+ROW_TOO_LONG = f"the row here is longer than the limit of {MAX_ROW_TEXT:,} bytes"
+FAULTS = {
+    1: "the quotes in this row do not pair up",
+    2: f"this row has more than the limit of {MAX_CELLS:,} cells",
+}
 SAMPLE_ROWS = 100
-BLANKS = " \t\r\n\xa0\ufeff\x1a"  # files that were joined or pasted bring the last three
-QUOTE, LINE_FEED, CARRIAGE_RETURN = b'"\n\r'
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:VALUE|REF|NUM|NULL|DIV/0)!)")
 MISSING_NUMBERS = {"", "-", "na", "n/a", "nan", "#n/a", "null", "none"}
 
-Row = tuple[int, list[str]]  # the number of its line, and its stripped cells
 
+@dataclass(frozen=True)
+class Cells:
+    """Rows of a block, as places in its text. Row i has `widths[i]` cells from `firsts[i]` on."""
 
-class Rows(NamedTuple):
-    """Rows that follow one another and have the same number of cells."""
+    text: Text
+    spans: Integers  # (cells, 2): where each cell starts and ends
+    firsts: Integers
+    widths: Integers
+    lines: Integers  # where each row starts, from 1
 
-    lines: Integers  # where each starts
-    text: bytes
-    spans: Integers  # (rows, cells, 2): where each cell starts and ends in the text
-
-    @classmethod
-    def of(cls, lines: list[int], cells: list[str]) -> "Rows":
-        encoded = list(map(str.encode, cells))
-        offsets = offsets_of(list(map(len, encoded)))
-        spans = np.stack([offsets[:-1], offsets[1:]], 1).reshape(len(lines), -1, 2)
-        return cls(np.array(lines), b"".join(encoded), spans)
-
-    @property
-    def width(self) -> int:
-        return self.spans.shape[1]
+    def __len__(self) -> int:
+        return len(self.lines)
 
     def row(self, index: int) -> list[str]:
-        return [cell.strip(BLANKS) for cell in _pack.decode_spans(self.text, self.spans[index])]
+        first = self.firsts[index]
+        starts, ends = self.spans[first : first + self.widths[index]].T
+        return list(Texts.gather(self.text, starts, ends))
 
-    def spans_of(self, column: int) -> Integers:
-        """A column that the rows lack is empty."""
-        return self.spans[:, column] if column < self.width else np.zeros_like(self.spans[:, 0])
+    def listed(self) -> list[Row]:
+        cells = list(Texts.gather(self.text, *self.spans.T))
+        rows = zip(self.lines.tolist(), self.firsts.tolist(), self.widths.tolist(), strict=True)
+        return [(line, cells[first : first + width]) for line, first, width in rows]
 
-    def column(self, index: int) -> list[str]:
-        return list(map(str.strip, _pack.decode_spans(self.text, self.spans_of(index))))
+    def places(self, column: int) -> tuple[Integers, Integers]:
+        """Where a column's cells start and end. In a row that lacks it, the cell is empty."""
+        starts, ends = self.spans.take(self.firsts + column, axis=0, mode="clip").T
+        is_there = self.widths > column
+        return (starts, ends) if is_there.all() else (starts * is_there, ends * is_there)
 
-    def listed(self) -> Iterator[Row]:
-        columns = map(self.column, range(self.width))
-        for line, *cells in zip(self.lines.tolist(), *columns, strict=True):
-            yield line, cells
+    def column(self, index: int) -> Texts:
+        return Texts.gather(self.text, *self.places(index))
 
-    def select(self, rows: slice | Integers) -> "Rows":
-        return Rows(self.lines[rows], self.text, self.spans[rows])
+    def select(self, rows: slice | Integers) -> "Cells":
+        return Cells(self.text, self.spans, self.firsts[rows], self.widths[rows], self.lines[rows])
+
+
+def split_cells(block: Block, delimiter: int) -> tuple[Cells, int, InputError | None]:
+    """The rows, the number of lines, and the fault that ended the rows early, if one did."""
+    text = with_blanks(bytes(block.text)) if delimiter == BLANK else block.text
+    if b'"' in text:
+        text = bytearray(text)  # the scanner writes to it
+    spans, firsts, lines, count, fault = _scan.split_cells(text, delimiter, MAX_CELLS)
+    cells = Cells(text, spans, firsts[:-1], np.diff(firsts), lines + 1)
+    return cells, count, InputError(FAULTS[fault], block.path, count + 1) if fault else None
 
 
 def read_delimited(path: Location) -> Iterator[Row]:
@@ -73,48 +83,73 @@ def read_delimited(path: Location) -> Iterator[Row]:
     with InputFile(os.fspath(path)) as file:
         if not is_workbook(file.head) and (not file.head.strip() or b"\0" in file.head):
             refuse_other_formats(file)
-        for rows in read_rows(file, may_name_rows=True):
-            yield from (row for row in rows.listed() if any(row[1]))
+        delimiter, lines = open_table(file, may_name_rows=True), 0
+        for block in file.blocks(partial(last_row, delimiter), MAX_ROW_TEXT, ROW_TOO_LONG):
+            cells, count, fault = split_cells(block, delimiter)
+            yield from ((lines + line, row) for line, row in cells.listed() if any(row))
+            if fault:
+                raise fault.after(lines)
+            lines += count
 
 
-def read_rows(
+def open_table(
     file: InputFile,
     may_name_rows: bool = False,
     sheet: str | None = None,
     is_wanted: Callable[[list[Row]], bool] | None = None,
-) -> Iterator[Rows]:
-    """`sheet` names a workbook's sheet, or else `is_wanted` knows it by its first rows."""
-    if not is_workbook(file.head):
-        yield from _read_text(file, may_name_rows)
-        return
-    rows = read_sheet(file, sheet, is_wanted)
-    for _, alike in groupby(rows, lambda row: len(row[1])):
-        while some := list(islice(alike, 1 << 14)):
-            yield Rows.of([line for line, _ in some], [c for _, cells in some for c in cells])
+) -> int:
+    """The delimiter. A workbook's file then holds the text of one sheet, as CSV.
+
+    `sheet` names that sheet, or else `is_wanted` knows it by its first rows.
+    """
+    if is_workbook(file.head):
+        file.head = sheet_as_csv(file, sheet, is_wanted)
+        return ord(",")
+    if stated := re.match(rb'"?sep=([ -~\t])"?(?=[\r\n])', file.head):  # Excel's hint
+        file.head = file.head[stated.end() :]
+        return stated[1][0]
+    return _find_delimiter(file.head[:HEAD_SIZE], may_name_rows)
 
 
-def peek_rows(runs: Iterator[Rows], count: int) -> tuple[list[Row], Iterator[Rows]]:
-    """The first rows, and all of them again. A fault further down waits for its turn."""
-    taken: list[Rows] = []
-    sample: list[Row] = []
+def first_rows(file: InputFile, delimiter: int, count: int) -> list[Row]:
+    """Up to so many rows from the head, which grows if they are very long."""
+    size = HEAD_SIZE
+    while True:
+        is_all = file.extend_head(size) and len(file.head) <= size
+        text = file.head[: None if is_all else last_row(delimiter, file.head[:size])]
+        cells, _, fault = split_cells(Block(text, file.name), delimiter)
+        if fault and len(cells) < 2:
+            raise fault
+        if is_all or fault or len(cells) > min(count, 3) or size > MAX_ROW_TEXT:
+            break
+        size *= 4
+    if not len(cells) and not is_all:
+        raise InputError(ROW_TOO_LONG, file.name, 1)
+    return [(int(cells.lines[index]), cells.row(index)) for index in range(min(count, len(cells)))]
 
-    def again(error: InputError | None) -> Iterator[Rows]:
-        while taken:
-            yield taken.pop(0)
-        if error:
-            raise error
-        yield from runs
 
-    try:
-        while len(sample) < count and (rows := next(runs, None)):
-            taken.append(rows)
-            some = range(min(len(rows.lines), count - len(sample)))
-            sample += [(int(rows.lines[index]), rows.row(index)) for index in some]
-    except InputError as error:
-        if not sample:
-            raise
-        return sample, again(error)
-    return sample, again(None)
+def last_row(delimiter: int, text: Text) -> int:
+    """Where the last line that surely starts a row does so. Quoted cells can span lines."""
+    end = len(text)
+    while (cut := text.rfind(b"\n", 0, end) + 1 or text.rfind(b"\r", 0, max(end - 1, 0)) + 1) > 0:
+        end = _opening_quote(delimiter, text, cut)
+        if end < 0:
+            return cut
+    return 0
+
+
+def _opening_quote(delimiter: int, text: Text, end: int) -> int:
+    """The place of a quote before `end` that may still be open there, or else -1."""
+    for _ in range(1000):  # more pairs than that are a column of empty cells
+        stop = text.rfind(b'"', 0, end) + 1
+        end = stop
+        while end > 0 and text[end - 1] == ord('"'):
+            end -= 1
+        if not stop or (stop - end) % 2:  # a doubled quote opens and closes nothing
+            before = text[max(end - 100, 0) : end].rstrip(b" " * (delimiter != BLANK))
+            opens_cell = not before or before[-1] in (delimiter, *b"\r\n")
+            return end if stop and opens_cell else -1
+    return -1
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -133,97 +168,21 @@ def is_number(cell: str) -> bool:
     return as_number(cell) is not None
 
 
-def _read_text(file: InputFile, may_name_rows: bool) -> Iterator[Rows]:
-    """Regular text is split with numpy. From the first block that is not, `csv` takes over."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_TEXT))
-    stated = re.match(rb'"?sep=([ -~\t])"?(?:\r\n?|\n)', file.head)  # Excel's hint
-    delimiter = decode(stated[1]) if stated else _find_delimiter(decode(file.head), may_name_rows)
-    if stated:
-        file.unread, file.line = file.unread[stated.end() :], 2
-    too_long = f"the row here is longer than the limit of {MAX_ROW_TEXT:,} bytes"
-    blocks = map(bytes, file.blocks(_after_last_line, MAX_ROW_TEXT, too_long))
-    for text in blocks:
-        if delimiter == " " or not (rows := _split_regular(text, ord(delimiter), file.line)):
-            yield from _split_any(chain([text], blocks), delimiter, file)
-            return
-        yield rows
-        file.line += text.count(b"\n") if rows.width == 1 else len(rows.lines)
-
-
-def _after_last_line(buffer: bytearray, size: int) -> int:
-    return buffer.rfind(b"\n", 0, size) + 1 or buffer.rfind(b"\r", 0, size - 1) + 1
-
-
-def _split_regular(text: bytes, delimiter: int, line: int) -> Rows | None:
-    """The rows, if each is one line, all are as wide, and quotes only enclose whole cells."""
-    data = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
-    marks = np.flatnonzero((data <= QUOTE) | (data == delimiter))
-    kinds = data[marks]
-    quotes, ends = marks[kinds == QUOTE], marks[(kinds == delimiter) | (kinds == LINE_FEED)]
-    if len(quotes):
-        ends = ends[quotes.searchsorted(ends) % 2 == 0]
-    count = int(np.count_nonzero(kinds == LINE_FEED))
-    width, rest = divmod(len(ends), count)
-    if rest or not width:
-        return None
-    starts, row_ends = np.append(0, ends[:-1] + 1), ends[width - 1 :: width]
-    if (data[row_ends] != LINE_FEED).any():
-        return None
-    has_return = data[row_ends - 1] == CARRIAGE_RETURN
-    row_ends -= has_return
-    is_quoted = (data[starts] == QUOTE) & (data[ends - 1] == QUOTE) & (ends - starts > 1)
-    if 2 * is_quoted.sum() != len(quotes) or has_return.sum() != (kinds == CARRIAGE_RETURN).sum():
-        return None
-    spans = np.stack([starts + is_quoted, ends - is_quoted], 1).reshape(count, width, 2)
-    rows = Rows(np.arange(line, line + count), text, spans)
-    # An empty line is no row, but "" is one with an empty cell.
-    return rows.select(np.flatnonzero(ends > starts)) if width == 1 else rows
-
-
-def _split_any(texts: Iterable[bytes], delimiter: str, file: InputFile) -> Iterator[Rows]:
-    lines: Iterator[str] = chain.from_iterable(io.StringIO(decode(t), newline="") for t in texts)
-    if delimiter == " ":
-        lines = (line.replace("\xa0", " ").strip() for line in lines)
-    else:
-        lines = (line if line.strip() else "" for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    first, size, width = file.line, 0, 0
-    starts: list[int] = []
-    cells: list[str] = []
-    try:
-        for row in reader:
-            if row:
-                if starts and (len(row) != width or size > BLOCK_SIZE):
-                    yield Rows.of(starts, cells)
-                    starts, cells, size = [], [], 0
-                starts.append(file.line)
-                cells += row
-                width, size = len(row), size + len(row) + sum(map(len, row))
-            file.line = first + reader.line_num
-    except csv.Error as error:
-        if starts:
-            yield Rows.of(starts, cells)
-        cause = f"the quotes in this row do not pair up ({error})"
-        raise InputError(cause, file.name, file.line) from None
-    if starts:
-        yield Rows.of(starts, cells)
-
-
-def _find_delimiter(text: str, may_name_rows: bool) -> str:
+def _find_delimiter(head: bytes, may_name_rows: bool) -> int:
     """The one that gives the most rows the same number of cells."""
-    lines = (line.strip(" \r\n") for line in io.StringIO(text, newline=""))
-    sample = list(islice((line for line in lines if line and line[:2] != "# "), SAMPLE_ROWS))
-    joined = "".join(sample)
+    lines = (line.strip(b" ") for line in head.splitlines()[: 10 * SAMPLE_ROWS])
+    sample = [line for line in lines if line and not line.startswith(b"# ")][:SAMPLE_ROWS]
+    text = b"\n".join(sample)
 
-    def agreeing_rows(delimiter: str) -> int:
-        if delimiter not in joined:
+    def agreeing_rows(delimiter: int) -> int:
+        if delimiter not in text:
             return 0
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+        widths = split_cells(Block(text, ""), delimiter)[0].widths
+        return max(Counter(widths[widths > 1].tolist()).values(), default=0)
 
     scores = dict(zip(DELIMITERS, map(agreeing_rows, DELIMITERS), strict=True))
     best = max(scores, key=scores.__getitem__)
-    if scores[best] > max(1, len(sample) // 4) or 2 * agreeing_rows(" ") <= len(sample):
+    if scores[best] > max(1, len(sample) // 4) or 2 * agreeing_rows(BLANK) <= len(sample):
         return best
     # Below a heading of one word, blanks part a row's name from its value, or blocks of a sequence.
-    return " " if may_name_rows or " " in sample[0] else best
+    return BLANK if may_name_rows or " " in decode(sample[0]) else best

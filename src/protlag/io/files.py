@@ -1,183 +1,176 @@
-"""Open one input, and hand out its text in blocks of whole records."""
+"""Open one input, and cut its text into blocks of whole records."""
 
 import io
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple, Self
+
+from zlib_ng.zlib_ng import crc32
 
 from ..errors import InputError
-from ..limits import format_bytes
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 HEAD_SIZE = 1 << 17
 BLOCK_SIZE = 1 << 21
-MAX_PROFILE_TEXT = 250_000_000  # bytes; PSI-BLAST writes 6 MB for titin
 BOM = b"\xef\xbb\xbf"
 COMPRESSIONS = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"(\xb5/\xfd": "zst"}
 COMPRESSIONS[b"P*M\x18"] = "zst"  # pzstd opens with a frame that is to be skipped
 MAGIC = tuple(COMPRESSIONS)
 
-# Given a buffer and the size of its text, the last place where a record starts; 0 or less if none
-Boundary = Callable[[bytearray, int], int]
+Text = bytes | bytearray
+# The last place in a text where a record starts; 0 or less if there is none
+Boundary = Callable[[Text], int]
 
 
 class Member(NamedTuple):
-    """An input that is not a file of its own: a part of an archive, or a stream."""
+    """An input that is not a file of its own: a part of an archive, or a pipe."""
 
     name: str
-    open: Callable[[], Any]
+    open: Callable[[], io.RawIOBase | IO[bytes]]
+    size: int | None = None
 
 
 Entry = str | Member
-
-
-class Share(NamedTuple):
-    """From start / parts of an input to stop / parts of it."""
-
-    start: int
-    stop: int
-    parts: int
-
-    def of(self, total: int) -> tuple[int, int]:
-        return total * self.start // self.parts, total * self.stop // self.parts
 
 
 def name_of(entry: Entry) -> str:
     return entry if isinstance(entry, str) else entry.name
 
 
+class Block(NamedTuple):
+    """Whole records of one file. The lines in its errors count from its own start."""
+
+    text: Text
+    path: str
+    start: int = 0  # in the file's bytes, once they are decompressed
+    is_last: bool = True
+
+    @property
+    def is_whole_file(self) -> bool:
+        return self.is_last and not self.start
+
+    def error(self, cause: str, place: int, record: str | None = None) -> InputError:
+        return InputError(cause, self.path, 1 + count_lines(self.text[:place]), record)
+
+
 class Replay(io.RawIOBase):
     """A stream with the bytes that were already taken from it put back."""
 
-    def __init__(self, head: bytes, rest: Any) -> None:
+    def __init__(self, head: bytes, rest: io.RawIOBase) -> None:
         self.head, self.rest = io.BytesIO(head), rest
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
-        return self.head.readinto(buffer) or self.rest.readinto(buffer)
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        return self.head.readinto(buffer) or self.rest.readinto(buffer) or 0
+
+
+class Tally(io.RawIOBase):
+    """A stream that keeps the size and the CRC-32 of what has been read from it."""
+
+    def __init__(self, raw: io.RawIOBase | IO[bytes]) -> None:
+        self.raw, self.size, self.crc = raw, 0, 0
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        count: int = self.raw.readinto(buffer) or 0  # type: ignore[union-attr]
+        self.size, self.crc = self.size + count, crc32(memoryview(buffer)[:count], self.crc)
+        return count
 
 
 class InputFile:
     """The bytes of an entry, decompressed. `head` holds the first of them, less any BOM."""
 
-    line = 1  # where the current block starts
-    compressed = False
-    has_ended = False  # the current block is the last
-    left: int | None = None  # how much more to read, if not all
-
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, content: bytes | None = None) -> None:
+        """`content` is the entry's bytes, if they have been read already."""
         self.name = name_of(entry)
-        self.on_disk = isinstance(entry, str)
         try:
-            self.raw = io.FileIO(entry) if isinstance(entry, str) else entry.open()
+            if content is None:
+                self.raw = Tally(io.FileIO(entry) if isinstance(entry, str) else entry.open())
         except OSError as error:
             raise InputError(error.strerror or str(error), self.name) from None
-        self.stream: Any = self.raw
+        if content is not None:
+            self.raw = Tally(io.BytesIO())
+        self.stream: io.RawIOBase | IO[bytes] = self.raw
         try:
-            head = self.read(HEAD_SIZE)
-            if head.startswith(MAGIC):
-                head = self._decompress(head)
+            head = self.read(HEAD_SIZE) if content is None else content
+            self.compressed = head.startswith(MAGIC)
+            if self.compressed:
+                self.stream = _decompressed(head, self.raw)
+                head = self.read(HEAD_SIZE)
         except InputError:
-            self.raw.close()
+            self.raw.raw.close()
             raise
-        self.is_whole = len(head) < HEAD_SIZE
-        self.head = self.unread = head.removeprefix(BOM)
+        self.is_whole = len(head) < HEAD_SIZE or not (content is None or self.compressed)
+        self.head = head.removeprefix(BOM)
 
-    def _decompress(self, head: bytes) -> bytes:
-        from xopen import xopen
-
-        compression = next(name for magic, name in COMPRESSIONS.items() if head.startswith(magic))
-        packed = io.BufferedReader(Replay(head, self.raw))
-        self.stream, self.compressed = xopen(packed, "rb", threads=0, format=compression), True
-        return self.read(HEAD_SIZE)
-
-    def __enter__(self) -> "InputFile":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.raw.close()
+        self.raw.raw.close()
 
     def read(self, size: int) -> bytes:
-        """As many bytes as are asked for, unless the input ends."""
-        try:
-            data = self.stream.read(size)
-            while 0 < len(data) < size and (more := self.stream.read(size - len(data))):
-                data += more
-        except Exception as error:  # each decompressor has exceptions of its own
-            raise self._damaged(error) from None
-        return data
+        """The next bytes after the head: as many as are asked for, unless the input ends."""
+        pieces, left = [], size
+        while left > 0 and (count := self._fill(piece := bytearray(min(left, HEAD_SIZE)), 0)):
+            pieces.append(memoryview(piece)[:count])
+            left = left - count if count == len(piece) else 0
+        return b"".join(pieces)
 
-    def _damaged(self, error: Exception) -> InputError:
-        return InputError(f"damaged or cut short: {error}", self.name)
+    def extend_head(self, size: int) -> bool:
+        """Read on until the head has that size. Returns whether it is then the whole text."""
+        if not self.is_whole and len(self.head) < size:
+            self.head += self.read(size - len(self.head))
+            self.is_whole = len(self.head) < size
+        return self.is_whole
 
-    def replay(self) -> Replay:
-        return Replay(self.head, self.stream)
-
-    def restrict(self, start: int, stop: int) -> None:
-        """Read only these bytes of a plain file."""
-        self.raw.seek(start)
-        self.unread, self.is_whole, self.left = b"", False, stop - start
-
-    def blocks(self, boundary: Boundary, limit: int, too_long: str) -> Iterator[memoryview]:
-        """Views of one buffer, each good until the next is asked for."""
+    def blocks(self, boundary: Boundary, limit: int, too_long: str) -> Iterator[Block]:
+        """All the text. A record of more than `limit` bytes is an error, at line 1 of its block."""
         if self.is_whole:
-            self.has_ended = True
-            yield memoryview(self.unread)
+            yield Block(self.head, self.name)
             return
-        buffer, size = bytearray(BLOCK_SIZE), len(self.unread)
-        buffer[:size] = self.unread
+        rest: Text = self.head
+        start, size = 0, BLOCK_SIZE
         while True:
-            while size < len(buffer):
-                count = self._read_into(memoryview(buffer)[size:])
-                if not count:
-                    self.has_ended = True
-                    yield memoryview(buffer)[:size]
-                    return
-                size += count
-            if (cut := boundary(buffer, size)) > 0:
-                yield memoryview(buffer)[:cut]
-                buffer[: size - cut] = buffer[cut:size]
-                size -= cut
-            elif size > limit:
-                raise InputError(too_long, self.name, self.line)
+            text = bytearray(max(size, len(rest) + 1))
+            text[: len(rest)] = rest
+            if (end := self._fill(text, len(rest))) < len(text):
+                del text[end:]
+                yield Block(text, self.name, start)
+                return
+            cut = boundary(text)
+            if cut > 0 and (cut > HEAD_SIZE or not text[:cut].isspace()):
+                rest, size = text[cut:], BLOCK_SIZE + len(text) - cut
+                del text[cut:]
+                yield Block(text, self.name, start, is_last=False)
+                start += cut
+            elif len(text) > limit:
+                raise InputError(too_long, self.name, 1)
             else:
-                full, buffer = buffer, bytearray(min(4 * size, limit + 1))
-                memoryview(buffer)[:size] = full
-                del full
+                rest, size = text, min(4 * len(text), limit + 1)
 
-    def _read_into(self, view: memoryview) -> int:
+    def _fill(self, buffer: bytearray, start: int) -> int:
+        """Read into the buffer from `start` on, and return where the bytes end."""
         try:
-            count = self.stream.readinto(view[: self.left])
-        except Exception as error:
-            raise self._damaged(error) from None
-        if self.left is not None:
-            self.left -= count
-        return count
-
-    def texts(self, boundary: Boundary, limit: int = MAX_PROFILE_TEXT) -> Iterator[bytes]:
-        """The blocks as bytes, with `line` kept up to date."""
-        if not self.is_whole:  # most profiles then need no buffer
-            self.unread += (more := self.read(4 * HEAD_SIZE))
-            self.is_whole = len(more) < 4 * HEAD_SIZE
-        if self.is_whole:
-            return iter((with_blanks(self.unread),))
-        return self._texts(boundary, limit)
-
-    def _texts(self, boundary: Boundary, limit: int) -> Iterator[bytes]:
-        too_long = f"the record here takes more than the limit of {format_bytes(limit)}"
-        text = b""
-        for block in self.blocks(boundary, limit, too_long):
-            if block:
-                self.line += count_lines(text)
-                yield (text := with_blanks(bytes(block)))
-
-    def error(self, cause: str, text: bytes, place: int, record: str | None = None) -> InputError:
-        """An error at a place in the current block."""
-        return InputError(cause, self.name, self.line + count_lines(text[:place]), record)
+            with memoryview(buffer) as view:
+                while start < len(view) and (count := self.stream.readinto(view[start:])):  # type: ignore[union-attr]
+                    start += count
+        except Exception as error:  # each decompressor has exceptions of its own
+            raise InputError(f"damaged or cut short: {error}", self.name) from None
+        return start
 
 
-def count_lines(text: bytes) -> int:
-    return with_line_feeds(text).count(b"\n")
+def _decompressed(head: bytes, rest: io.RawIOBase) -> IO[bytes]:
+    from xopen import xopen  # slow to import
+
+    compression = next(name for magic, name in COMPRESSIONS.items() if head.startswith(magic))
+    return xopen(io.BufferedReader(Replay(head, rest)), "rb", threads=0, format=compression)
+
+
+def count_lines(text: Text) -> int:
+    return text.count(b"\n") + (text.count(b"\r") - text.count(b"\r\n") if b"\r" in text else 0)
 
 
 def with_line_feeds(text: bytes) -> bytes:
@@ -189,17 +182,13 @@ def with_blanks(text: bytes) -> bytes:
     return text.replace(b"\xc2\xa0", b" ") if b"\xc2" in text else text
 
 
-def before(marker: bytes) -> Boundary:
-    return lambda buffer, size: buffer.rfind(marker, 0, size)
-
-
-def decode(text: bytes) -> str:
+def decode(text: Text) -> str:
     return text.decode(errors="backslashreplace")
 
 
-def after(marker: bytes) -> Boundary:
-    def boundary(buffer: bytearray, size: int) -> int:
-        place = buffer.rfind(marker, 0, size)
-        return place + len(marker) if place >= 0 else 0
+def before(marker: bytes) -> Boundary:
+    return lambda text: text.rfind(marker)
 
-    return boundary
+
+def after(marker: bytes) -> Boundary:
+    return lambda text: place + len(marker) if (place := text.rfind(marker)) >= 0 else 0

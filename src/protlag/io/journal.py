@@ -4,11 +4,13 @@ Its first line holds the search's settings. Then each query has a line: file, ch
 """
 
 import os
+import sys
 from collections.abc import Mapping
 from hashlib import sha256
+from threading import Lock
 from typing import NamedTuple
 
-from .files import BLOCK_SIZE, InputFile, Member, decode
+from .files import InputFile, Member, decode
 from .names import JOURNAL, without_compression
 
 
@@ -39,12 +41,14 @@ class Journals:
     def __init__(self, in_archives: Mapping[str, Member]) -> None:
         self.in_archives = in_archives
         self.folders: dict[str, dict[str, Query]] = {}
+        self.lock = Lock()
 
     def checksum_for(self, path: str) -> str | None:
         """Of the sequence that this file was made from, if protlag made it."""
         folder, file = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
-        if folder not in self.folders:
-            self.folders[folder] = self._read(os.path.join(folder, JOURNAL))
+        with self.lock:
+            if folder not in self.folders:
+                self.folders[folder] = self._read(os.path.join(folder, JOURNAL))
         query = self.folders[folder].get(without_compression(file))
         return query.checksum if query and query.had_hit else None
 
@@ -52,5 +56,5 @@ class Journals:
         if path not in self.in_archives and not os.path.isfile(path):
             return {}
         with InputFile(self.in_archives.get(path, path)) as file:
-            rest = iter(lambda: file.read(BLOCK_SIZE), b"")
-            return parse_journal(decode(b"".join([file.head, *rest])))[1]
+            file.extend_head(sys.maxsize)
+            return parse_journal(decode(file.head))[1]

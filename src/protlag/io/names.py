@@ -6,6 +6,8 @@ from collections.abc import Callable
 from hashlib import sha256
 from urllib.parse import quote, unquote_to_bytes
 
+from ..kernels import _texts
+
 COMPRESSION_SUFFIXES = {"gz", "bgz", "bz2", "xz", "zst"}
 PROFILE_SUFFIXES = {
     *("pssm", "ascii_pssm", "asn", "asnt", "chk", "ckp", "smp", "mat", "hhm", "hmm", "h3m"),
@@ -34,11 +36,12 @@ OWNERS = {
     ".index": (".dbtype", ""),
     ".lookup": (".dbtype", "", ".tsv", ".tsv.gz", ".pssm"),
 }
-DIGITS = re.compile(r"[0-9]+")
 
 
 def is_data(name: str) -> bool:
     """Whether to read what was only found in a folder, a glob or an archive."""
+    if name.endswith(".pssm") and name[0] not in ".~":  # as in the largest folders
+        return True
     is_aside = name.startswith(".") or name.endswith(SIDE_SUFFIXES) or name == NO_HITS
     return not (is_aside or _is_clutter(name))
 
@@ -57,13 +60,9 @@ def _is_clutter(name: str) -> bool:
     return bool(CLUTTER.match(name)) or name.endswith(CLUTTER_SUFFIXES)
 
 
-def natural_order(path: str) -> str:
-    """A key that sorts folder by folder, with numbers as numbers: p1, p2, p10."""
-    return "\0".join([f"{DIGITS.sub(_pad, name)}\0{name}" for name in path.split("/")])
-
-
-def _pad(digits: re.Match[str]) -> str:
-    return digits[0].zfill(40)
+def natural_order(paths: list[str]) -> list[int]:
+    """The order of paths, folder by folder, with numbers as numbers: p1, p2, p10."""
+    return sorted(range(len(paths)), key=_texts.natural_keys(paths).__getitem__)
 
 
 def has_profile_suffix(path: str) -> bool:

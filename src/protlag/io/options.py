@@ -1,9 +1,11 @@
 """The options of reading."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from os import PathLike
-from typing import Any, TypedDict
+from typing import Any, Literal
 
+from ..core.options import SharedKeywords, SharedOptions, option
 from ..errors import ParameterError
 
 Location = str | PathLike[str]
@@ -14,34 +16,73 @@ PROFILE_FORMATS = (
     *("psiblast", "checkpoint", "mmseqs", "hhm", "hmmer", "score-table"),
     *("a3m", "a2m", "stockholm", "aligned-fasta"),
 )
-CHOICES = {
-    "format": SEQUENCE_FORMATS + PROFILE_FORMATS,
-    "alphabet": ("protein", "dna", "rna"),
-    "on_error": ("error", "skip"),
-    "missing": ("error", "blosum62"),
-}
+# The options that only profiles have
+PROFILE_OPTIONS = ("sequences", "missing", "lookup", "allow_no_footer")
 
 
-class ReadOptions(TypedDict, total=False):
-    format: str | None  # recognised by content unless given
-    alphabet: str | None  # guessed unless given
-    on_error: str  # "skip" leaves out damaged records and lists them
-    id_column: str | None
-    sequence_column: str | None
-    label: str | None  # a column's name, "header" for name|label, or "header:N" for field N
-    sheet: str | None  # of a workbook that has several
-    sequences: Any  # the proteins that the profiles belong to: a file, or records with ids
-    missing: str  # "blosum62" fills in for proteins without a profile
+@dataclass(frozen=True)
+class ReadOptions(SharedOptions):
+    """The options of reading, the same for every way in."""
+
+    format: str | None = option(
+        None,
+        "The input's format, if its content does not show it.",
+        choices=SEQUENCE_FORMATS + PROFILE_FORMATS,
+        metavar="FORMAT",
+    )
+    on_error: str = option(
+        "error", "Stop at a damaged record, or skip it and list it.", choices=("error", "skip")
+    )
+    id_column: str | None = option(
+        None, "A table's column of ids, by heading or, if it has none, by number.", metavar="NAME"
+    )
+    sequence_column: str | None = option(None, "A table's column of sequences.", metavar="NAME")
+    label: str | None = option(
+        None,
+        "The column to carry to the output as the label. In FASTA, 'header' takes it from "
+        ">name|label, and 'header:3' from the third field.",
+        metavar="NAME",
+    )
+    sheet: str | None = option(None, "The sheet to read, of a workbook's several.", metavar="NAME")
+    sequences: Any = option(
+        None,
+        "The proteins that the profiles belong to, as a file or as records with ids. The profiles "
+        "are put in their order, and are checked against them.",
+        metavar="FILE",
+        recorded=False,
+    )
+    missing: str = option(
+        "error",
+        "Stop at a protein without a profile, or fill it in from BLOSUM62.",
+        choices=("error", "blosum62"),
+        followed=True,
+    )
+    lookup: Location | None = option(
+        None, "The .lookup file that names MMseqs2's profiles.", metavar="FILE", recorded=False
+    )
+    allow_no_footer: bool = option(
+        False, "Read PSI-BLAST profiles that have no footer, and so may be cut short."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.missing == "blosum62" and self.sequences is None:
+            raise ParameterError("missing profiles are filled in from sequences= (--sequences)")
+        for name in ("id_column", "sequence_column", "label", "sheet"):
+            if (value := getattr(self, name)) is not None:  # a column may be given by its number
+                object.__setattr__(self, name, str(value))
+
+
+class ReadKeywords(SharedKeywords, total=False):
+    """The names of `ReadOptions`, for type checkers."""
+
+    format: str | None
+    on_error: Literal["error", "skip"]
+    id_column: str | int | None
+    sequence_column: str | int | None
+    label: str | int | None
+    sheet: str | None
+    sequences: Any
+    missing: Literal["error", "blosum62"]
+    lookup: Location | None
     allow_no_footer: bool
-    lookup: Location | None  # the names for MMseqs2's keys
-
-
-def check_options(options: ReadOptions) -> None:
-    for name, value in options.items():
-        if name not in ReadOptions.__annotations__:
-            known = ", ".join(ReadOptions.__annotations__)
-            raise ParameterError(f"{name!r} is not an option of reading; those are {known}")
-        if name in CHOICES and value not in (None, *CHOICES[name]):
-            raise ParameterError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}")
-    if options.get("missing") == "blosum62" and options.get("sequences") is None:
-        raise ParameterError("missing profiles are filled in from sequences= (--sequences)")

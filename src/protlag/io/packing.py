@@ -1,57 +1,105 @@
-"""Pack profiles into a batch as they are read."""
+"""Turn what the parsers give into batches."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import numpy as np
 
-from ..batches import Profiles, offsets_of
+from ..batches import Facts, Profiles, Sequences, offsets_of
 from ..batches.profiles import NO_PERCENTAGES
-from .records import Profile
+from ..errors import InputError
+from ..report import Report
+from .options import ReadOptions
+from .records import ONLY_KEY, AnyBatch, Item, Profile
+
+# Small files, and the pieces between rejects, are joined up to this many letters.
+BATCH_LETTERS, RECORD_LETTERS = 1 << 19, 64
 
 
-class Packer:
-    """Takes each profile's bytes at once, so that the next one reuses their memory.
+def pack_items(items: Iterable[Item], options: ReadOptions, report: Report) -> list[Item]:
+    """The items with each run of single profiles as one batch, and small batches joined."""
+    checked = (
+        item.doubt
+        if isinstance(item, Profile) and item.doubt and not options.allow_no_footer
+        else item
+        for item in items
+    )
+    packed: list[Item] = []
+    for is_single, run in groupby(checked, lambda item: isinstance(item, Profile)):
+        if is_single:
+            packed.append(pack_profiles(list(run), report))  # type: ignore[arg-type]
+        else:
+            packed += run
+    return list(join_small(packed))
 
-    Touching fresh memory costs more than parsing, and rows that stay empty are never touched.
-    """
 
-    def __init__(self, room: int) -> None:
-        self.room, self.rows = room, 0
-        self.profiles: list[Profile] = []
-        self._block = np.empty((2, 20 * room), np.int8)
-        self._scores, self._percentages = (row.view(np.uint8).data for row in self._block)
+def pack_profiles(profiles: list[Profile], report: Report) -> Profiles:
+    for profile in profiles:
+        for kind in (
+            *profile.warnings,
+            *[ONLY_KEY] * (profile.is_key and profile.id == profile.name),
+        ):
+            report.add(kind, [profile.id])
+    percentages = None
+    if any(profile.percentages for profile in profiles):
+        none = np.int8(NO_PERCENTAGES).tobytes() * 20
+        parts = (profile.percentages or none * len(profile.letters) for profile in profiles)
+        percentages = np.frombuffer(bytearray().join(parts), np.int8).reshape(-1, 20)
+    paths = {profile.path for profile in profiles}
+    return Profiles(
+        np.frombuffer(bytearray().join([profile.letters for profile in profiles]), np.uint8),
+        offsets_of([len(profile.letters) for profile in profiles]),
+        [profile.id for profile in profiles],
+        np.concatenate([np.empty((0, 20), np.int8), *(profile.matrix() for profile in profiles)]),
+        percentages,
+        facts=Facts(
+            source=np.array([profile.source for profile in profiles], object),
+            gapped_lambda=np.array([profile.gapped_lambda or np.nan for profile in profiles]),
+            has_sequence=np.array([profile.has_sequence for profile in profiles], bool),
+        ),
+        path=paths.pop() if len(paths) == 1 else None,
+    )
 
-    def add(self, profile: Profile) -> None:
-        """Leaves it without the bytes that were taken."""
-        cells = slice(20 * self.rows, 20 * (self.rows + len(profile.letters)))
-        if len(profile.scores) == 20 * len(profile.letters):
-            self._scores[cells], profile.scores = profile.scores, b""
-        if profile.percentages:
-            self._percentages[cells], profile.percentages = profile.percentages, b""
-        self.profiles.append(profile)
-        self.rows += len(profile.letters)
 
-    def batch(self) -> Profiles:
-        profiles = self.profiles
-        offsets = offsets_of([len(profile.letters) for profile in profiles])
-        scores, percentages = self._block.reshape(2, -1, 20)[:, : self.rows]
-        if any(profile.scores for profile in profiles):
-            spans = zip(profiles, offsets, offsets[1:], strict=False)
-            parts = [p.matrix() if p.scores else scores[start:end] for p, start, end in spans]
-            scores = np.concatenate(parts)
-        lacking = [index for index, profile in enumerate(profiles) if profile.percentages is None]
-        if has_percentages := len(lacking) < len(profiles):
-            for index in lacking:
-                percentages[offsets[index] : offsets[index + 1]] = NO_PERCENTAGES
-        paths = {profile.path for profile in profiles}
-        return Profiles(
-            np.frombuffer(bytearray().join([profile.letters for profile in profiles]), np.uint8),
-            offsets,
-            [profile.id for profile in profiles],
-            scores,
-            percentages if has_percentages else None,
-            fields={
-                "source": np.array([profile.source for profile in profiles], object),
-                "gapped_lambda": np.array([profile.scale or np.nan for profile in profiles], float),
-                "has_sequence": np.array([profile.has_sequence for profile in profiles], bool),
-            },
-            path=paths.pop() if len(paths) == 1 else None,
-        )
+def join_small(items: Iterable[Item]) -> Iterator[Item]:
+    """Join neighbouring batches while they are small. An error comes after those before it."""
+    held: list[AnyBatch] = []
+    size = 0
+    try:
+        for item in items:
+            is_batch = isinstance(item, Sequences | Profiles)
+            if held and not (is_batch and _kind_of(item) == _kind_of(held[0])):
+                yield join_batches(held)
+                held, size = [], 0
+            if not isinstance(item, Sequences | Profiles):
+                yield item
+                continue
+            held.append(item)
+            size += (len(item.letters) + RECORD_LETTERS * len(item)) * _letter_cost(item)
+            if size >= BATCH_LETTERS:
+                yield join_batches(held)
+                held, size = [], 0
+    except InputError:
+        yield from [join_batches(held)] if held else []
+        raise
+    if held:
+        yield join_batches(held)
+
+
+def join_batches(batches: list[AnyBatch]) -> AnyBatch:
+    joined = type(batches[0]).concatenate(batches)  # type: ignore[arg-type]
+    first = {_kind_of(batch): batch for batch in reversed(batches) if _kind_of(batch)}
+    if len(first) > 1:
+        cause = "this looks like DNA or RNA, but other files hold proteins; alphabet= settles it"
+        raise InputError(cause, first["nucleotide"].path)
+    if isinstance(joined, Sequences):
+        joined.kind = next(iter(first), None)
+    return joined
+
+
+def _kind_of(item: Item) -> str | None:
+    return item.kind if isinstance(item, Sequences) else None
+
+
+def _letter_cost(batch: AnyBatch) -> int:
+    return 40 if isinstance(batch, Profiles) else 1

@@ -1,27 +1,28 @@
 """Read whole inputs into memory."""
 
-from typing import Any, Unpack
+from typing import Unpack, cast
 
 from ..batches import Profiles, Sequences
-from ..notices import Notices
-from .options import Inputs, ReadOptions
+from ..core.options import takes_options
+from ..report import Report
+from .options import PROFILE_OPTIONS, Inputs, ReadKeywords, ReadOptions
+from .source import Source
 
 
-def read_sequences(inputs: Inputs, **options: Unpack[ReadOptions]) -> Sequences:
+@takes_options(ReadOptions, without=PROFILE_OPTIONS)
+def read_sequences(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Sequences:
     """Read FASTA, CSV or TSV from a path, "-", a folder, a glob, an archive or a list of these."""
-    return _read(inputs, "sequences", options)
+    with Report() as report:
+        source = Source(inputs, ReadOptions.of(options), "sequences", report)
+        return cast(Sequences, source.read(report))
 
 
-def read_profiles(inputs: Inputs, **options: Unpack[ReadOptions]) -> Profiles:
+@takes_options(ReadOptions)
+def read_profiles(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Profiles:
     """Read profiles or alignments from a path, "-", a folder, a glob, an archive or a list.
 
     With `sequences`, the profiles follow that file's order and are checked against its records.
     """
-    return _read(inputs, "profiles", options)
-
-
-def _read(inputs: Inputs, kind: str, options: ReadOptions) -> Any:
-    from .source import Source
-
-    with Notices() as notices:
-        return Source(inputs, notices, options, kind).read()
+    with Report() as report:
+        source = Source(inputs, ReadOptions.of(options), "profiles", report)
+        return cast(Profiles, source.read(report))

@@ -1,99 +1,217 @@
-"""Read the records of a list of entries, or of a share of them."""
+"""Read the entries of an input. `split` cuts them into chunks, and `read` parses one."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
-from ..batches import Sequences
+import numpy as np
+
+from ..batches import Profiles, offsets_of
+from ..core.definition import Kind
 from ..errors import InputError
-from ..notices import Notices, Oddity
-from .entries import Listing
-from .files import Entry, InputFile, Share, name_of
-from .formats import load_format
-from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of
+from ..kernels import Bytes, Integers
+from ..report import Report, WarningKind
+from . import chunks, files
+from .checksums import CHANGED, Checksum, FileSet
+from .chunks import ByteRange, Chunk, Files, Share, Streamed
+from .discovery import InputList
+from .files import MAGIC, Block, InputFile, name_of
+from .formats import FORMATS, psiblast
+from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of, without_compression
 from .options import SEQUENCE_FORMATS, ReadOptions
+from .packing import pack_items
 from .recognition import not_a_profile, recognise
-from .records import ONLY_KEY, Item, Profile, count_records
+from .records import Item, Profile, TooLarge
 
-LEFT_OUT = Oddity("ignored", "left out, as files among the profiles that hold no profile")
+LEFT_OUT = WarningKind("ignored", "left out, as they lie among profiles but hold none", "file")
 NAMED_FORMATS = ("hhm", "hmmer", "mmseqs")  # those that store a name for each profile
 SNIFFED_ENTRIES = 8
+INFLATED_BYTES = 1 << 24  # that one chunk of small files may grow to
+UNKNOWN_SIZE = 1 << 40  # of a pipe
+ALL = Share(0, 1, 1)
 NO_PROFILES = (
     "this holds sequences, but the run needs profiles; `protlag profiles` makes them. "
     "If it is an alignment, pass format='aligned-fasta' (--format aligned-fasta)"
 )
 
 
-class Reader:
-    def __init__(
-        self, listing: Listing, options: ReadOptions, notices: Notices, kind: str | None
-    ) -> None:
-        """`kind` is what the files must hold, or None to go by the first of them."""
-        self.listing, self.options, self.notices = listing, options, notices
-        self.wanted = kind
-        self.kind = kind or self._sniff_kind()
-        if kind == "profiles" and len(listing.entries) == 1:  # no record to skip: it is the input
-            with InputFile(listing.entries[0]) as file:
-                self._format_of(file)
-        self.progress: float | None = None
-        self.shortcut: Callable[[str], Profile | None] | None = None  # for the last file's format
+@dataclass
+class Parsed:
+    """What one chunk holds."""
 
-    def _sniff_kind(self) -> str:
-        if format_name := self.options.get("format"):
-            return "sequences" if format_name in SEQUENCE_FORMATS else "profiles"
-        entries = self.listing.entries
-        for entry in entries[:SNIFFED_ENTRIES]:
+    items: list[Item] = field(default_factory=list)
+    report: Report = field(default_factory=Report)
+    lines: int = 0  # of a part of a file
+    checksums: dict[int, Checksum] = field(default_factory=dict)  # by place in the `FileSet`
+
+
+class Reader:
+    """Nothing in it changes once it is made, so any number of threads can call `read`."""
+
+    def __init__(
+        self,
+        inputs: InputList,
+        file_set: FileSet,
+        first: int,
+        options: ReadOptions,
+        kind: Kind | None,
+    ) -> None:
+        """`first` is where the inputs' files start in the set. Without `kind`, they decide it."""
+        self.inputs, self.entries, self.options = inputs, inputs.entries, options
+        self.file_set, self.wanted = file_set, kind
+        # Each entry's place in the set, or -1 if it is no file of its own
+        self.places = np.array(inputs.places, np.int64)
+        self.places[self.places >= 0] += first
+        self.sizes = np.append(file_set.status["size"], 0)[self.places]
+        for index in np.flatnonzero(self.places < 0).tolist():
+            size = self.entries[index].size  # type: ignore[union-attr]
+            self.sizes[index] = UNKNOWN_SIZE if size is None else size
+        self.kind: Kind = kind or self._sniff_kind()
+        if kind == "profiles" and len(self.entries) == 1:  # it is no record to skip, but the input
+            with InputFile(self.entries[0]) as file:
+                self._format_of(file, Report())
+
+    def split(self, indices: Sequence[int], report: Report) -> Iterator[Chunk]:
+        """The chunks of these entries, in order. They do not depend on the number of threads."""
+        sizes = self.sizes[indices]
+        if indices and (name := name_of(self.entries[indices[0]])) != without_compression(name):
+            sizes = 3 * sizes
+        for run in chunks.group_files(sizes, self.kind):
+            if run.stop - run.start == 1 and self.sizes[indices[run.start]] > files.BLOCK_SIZE:
+                yield from self.split_file(indices[run.start], report)
+            else:
+                yield Files(indices[run])
+
+    def split_file(self, index: int, report: Report, share: Share = ALL) -> Iterator[Chunk]:
+        """The chunks of one large entry. Only one that `is_seekable` can be cut to a share."""
+        try:
+            with InputFile(self.entries[index]) as file:
+                if not (format_name := self._format_of(file, report)):
+                    return
+                parser = FORMATS[format_name](file, self.options)
+                if self._is_seekable(index, file, format_name):
+                    spans = chunks.byte_ranges(self.file_set, self.places[index], share)
+                    yield from (ByteRange(parser, index, *span) for span in spans)
+                else:
+                    yield from chunks.stream_blocks(file, parser, index)
+        except InputError as error:
+            if not share.start or self.options.on_error != "skip":  # one reject, not one a share
+                yield error
+
+    def is_seekable(self, index: int) -> bool:
+        """Whether it is plain FASTA, in which any byte leads to the start of a record."""
+        try:
+            with InputFile(self.entries[index]) as file:
+                return self._is_seekable(index, file, self._format_of(file, Report()))
+        except InputError:
+            return True  # `split_file` reports it
+
+    def read(self, chunk: Chunk, are_packed: bool = True) -> Parsed:
+        """Read, checksum and parse one chunk. Profiles of small files come as batches or singly."""
+        parsed = Parsed()
+        match chunk:
+            case Files(indices):
+                plain, others = self.read_files(indices, parsed, are_packed)
+                parsed.items = list(in_order(plain, others, len(indices)))
+                if are_packed:
+                    parsed.items = pack_items(parsed.items, self.options, parsed.report)
+            case ByteRange(parser, index, start, stop):
+                path, base = name_of(self.entries[index]), self._start_of(index)
+                # Of a record past the limit, just enough is read to refuse it.
+                end = min(stop, start + files.BLOCK_SIZE + parser.limit)
+                text = self.file_set.read(base + start, base + end)
+                parsed.checksums[base + start] = Checksum.of(text)
+                block = Block(text, path, start, is_last=stop == self.sizes[index])
+                if end < stop:
+                    return Parsed([block.error(parser.too_long, max(parser.boundary(text), 0))])
+                parsed.items, parsed.lines = parser.parse(block, parsed.report)
+            case Streamed(parser, index, block, raw):
+                parsed.items, parsed.lines = parser.parse(block, parsed.report)
+                if block.is_last and self.places[index] >= 0:
+                    parsed.checksums[self._start_of(index)] = raw
+            case InputError():
+                parsed.items = [chunk]
+        return parsed
+
+    def read_files(
+        self, indices: Sequence[int], parsed: Parsed, are_packed: bool = True
+    ) -> tuple[Profiles | None, dict[int, list[Item]]]:
+        """A batch with a record for each file, and what stands in for those that it does not hold.
+
+        The batch is of the files that are just as PSI-BLAST writes them, as nearly all are.
+        """
+        entries, sizes = [self.entries[index] for index in indices], self.sizes[indices]
+        is_small = sizes <= max(chunks.FILES_BYTES.values())
+        data, offsets, were_read = chunks.load_files(entries, sizes * is_small)
+        self._add_checksums(indices, data, offsets, were_read, parsed)
+        others: dict[int, list[Item]] = {}
+        for place in (place for place, was_read in enumerate(were_read) if not was_read):
+            others[place] = [self._not_read(indices[place], is_small[place])]
+        data, offsets = self._inflate(indices, data, offsets, others)
+        plain, rest = None, list(range(len(entries)))
+        if are_packed and self.kind == "profiles" and self.options.format in (None, "psiblast"):
+            plain = psiblast.parse_plain(data[: offsets[-1]], offsets, entries)
+            rest = np.flatnonzero(plain.lengths == 0).tolist()
+        for place in (place for place in rest if place not in others):
+            text = data[offsets[place] : offsets[place + 1]].tobytes()
+            others[place] = self._parse_file(indices[place], text, parsed.report)
+        return plain, others
+
+    def name_profiles(self, items: list[Item], block: Block, before: int) -> None:
+        """The file's name, unless it holds several profiles or is all the input and has a name."""
+        stem, is_alone = id_of(block.path), block.is_whole_file and len(items) == 1
+        is_all = len(self.entries) == 1 and block.path in self.inputs.named
+        for number, item in enumerate(items, before + 1):
+            if isinstance(item, Profile):
+                item.path, item.id = block.path, stem
+                if not is_alone:
+                    item.id = item.name or f"{stem}.{number}"
+                elif item.name and item.source in NAMED_FORMATS and is_all:
+                    item.id = item.name
+                if item.is_key and item.id != item.name:
+                    item.name, item.is_key = None, False
+        if block.is_last and not before and not items:
+            items.append(InputError("the file holds no profile", block.path))
+
+    def may_be_left_out(self, name: str) -> bool:
+        """Whether the file only happens to lie among files that are named as profiles."""
+        is_meant = name in self.inputs.named or has_profile_suffix(name)
+        return not is_meant and self._has_named_profiles
+
+    def is_bystander(self, name: str) -> bool:
+        """Whether it is, by its name, one of the queries that often lie beside their profiles."""
+        is_fasta = format_suffix(name) in FASTA_SUFFIXES and not self.options.format
+        return is_fasta and self.may_be_left_out(name)
+
+    @cached_property
+    def _has_named_profiles(self) -> bool:
+        return any(has_profile_suffix(name_of(entry)) for entry in self.entries)
+
+    def _start_of(self, index: int) -> int:
+        return int(self.file_set.starts[self.places[index]])
+
+    def _is_seekable(self, index: int, file: InputFile, format_name: str | None) -> bool:
+        is_plain = self.places[index] >= 0 and not file.compressed
+        return is_plain and format_name in ("fasta", "annotated-fasta")
+
+    def _sniff_kind(self) -> Kind:
+        if self.options.format:
+            return "sequences" if self.options.format in SEQUENCE_FORMATS else "profiles"
+        for entry in self.entries[:SNIFFED_ENTRIES]:
             try:
                 with InputFile(entry) as file:
                     if recognise(file) not in SEQUENCE_FORMATS:
                         return "profiles"
             except InputError:
-                if len(entries) == 1:
+                if len(self.entries) == 1:
                     raise
-        return "profiles" if len(entries) > 1 and self._has_named_profiles else "sequences"
+        return "profiles" if len(self.entries) > 1 and self._has_named_profiles else "sequences"
 
-    def items(self, part: tuple[int, int] = (1, 1)) -> Iterator[Item]:
-        """Whole entries if there are enough to go round, and else a share of one or two."""
-        entries, (number, parts) = self.listing.entries, part
-        start, stop = (number - 1) * len(entries), number * len(entries)  # in parts of an entry
-        first, last = start // parts, stop // parts
-        if len(entries) >= parts:
-            for index in range(first, last):
-                yield from self.read(entries[index], (index - first, last - first))
-        else:
-            for index in range(first, last + bool(stop % parts)):
-                before = index * parts
-                share = Share(max(start - before, 0), min(stop - before, parts), parts)
-                yield from self._read_share(entries[index], share)
-        self.progress = 1.0
-
-    def read(self, entry: Entry, rank: tuple[int, int] = (0, 1)) -> Iterable[Item]:
-        """The records of one entry, which is so far along among so many."""
-        if self.shortcut and isinstance(entry, str) and (profile := self.shortcut(entry)):
-            profile.path, profile.id, self.progress = entry, id_of(entry), rank[0] / rank[1]
-            return (profile,)
-        return self._read(entry, rank)
-
-    def _read(self, entry: Entry, rank: tuple[int, int]) -> Iterator[Item]:
+    def _format_of(self, file: InputFile, report: Report) -> str | None:
+        """None for a file that is left out."""
         try:
-            with InputFile(entry) as file:
-                self.progress = rank[0] / rank[1] if rank[1] > 1 else None
-                if format_name := self._format_of(file):
-                    module = load_format(format_name)
-                    self.shortcut = None if file.compressed else getattr(module, "read_plain", None)
-                    items = module.read(file, self.options)
-                    if self.kind == "profiles":
-                        items = self._with_ids(items, file.name)
-                    if file.on_disk and not file.is_whole:
-                        items = self._with_progress(items, file, *rank)
-                    yield from items
-        except InputError as error:
-            yield error
-
-    def _format_of(self, file: InputFile) -> str | None:
-        format_name = file.head and self.options.get("format")
-        try:
-            format_name = format_name or recognise(file, self.wanted)
+            format_name = (file.head and self.options.format) or recognise(file, self.wanted)
             if (format_name in SEQUENCE_FORMATS) == (self.kind == "sequences"):
                 return format_name
             if self.kind == "sequences":
@@ -104,80 +222,75 @@ class Reader:
         except InputError:
             if self.kind == "sequences" or not self.may_be_left_out(file.name):
                 raise
-        self.notices.add(LEFT_OUT, [file.name])
+        report.add(LEFT_OUT, [file.name])
         return None
 
-    @cached_property
-    def _has_named_profiles(self) -> bool:
-        return any(has_profile_suffix(name_of(entry)) for entry in self.listing.entries)
-
-    def may_be_left_out(self, name: str) -> bool:
-        """Whether the file only happens to lie among files that are named as profiles."""
-        is_meant = name in self.listing.named or has_profile_suffix(name)
-        return not is_meant and self._has_named_profiles
-
-    def is_bystander(self, entry: Entry) -> bool:
-        """Whether it is, by its name, one of the queries that often lie beside their profiles."""
-        name = name_of(entry)
-        is_fasta = format_suffix(name) in FASTA_SUFFIXES and not self.options.get("format")
-        return is_fasta and self.may_be_left_out(name)
-
-    def _with_ids(self, items: Iterator[Item], path: str) -> Iterator[Item]:
-        """The file's name, unless it holds several profiles or is all the input and has a name."""
-        stem, number = id_of(path), 0
-        item = next(items, None)
-        while item is not None:
-            try:
-                following = next(items, None)
-            except InputError as error:
-                following = error
-            number += 1
-            if isinstance(item, Profile):
-                item.path, item.id = path, stem
-                if following is not None or number > 1:
-                    item.id = item.name or f"{stem}.{number}"
-                elif item.name and item.source in NAMED_FORMATS and self._is_all(path):
-                    item.id = item.name
-                if item.oddity == ONLY_KEY and item.id != item.name:
-                    item.name = item.oddity = None
-            yield item
-            item = following
-        if not number:
-            raise InputError("the file holds no profile", path)
-
-    def _is_all(self, path: str) -> bool:
-        return len(self.listing.entries) == 1 and path in self.listing.named
-
-    def _with_progress(
-        self, items: Iterator[Item], file: InputFile, done: float, count: float
-    ) -> Iterator[Item]:
-        size = os.fstat(file.raw.fileno()).st_size or 1
-        for item in items:
-            self.progress = (done + file.raw.tell() / size) / count
-            yield item
-
-    def _read_share(self, entry: Entry, share: Share) -> Iterator[Item]:
+    def _parse_file(self, index: int, text: bytes, report: Report) -> list[Item]:
         try:
-            with InputFile(entry) as file:
-                is_plain = file.on_disk and not file.compressed and self.kind == "sequences"
-                if is_plain and self._format_of(file) in ("fasta", "annotated-fasta"):
-                    items = load_format("fasta").read(file, self.options, share)
-                    start, stop = share.start / share.parts, share.stop / share.parts
-                    yield from self._with_progress(items, file, -start, stop - start)
-                    return
+            file = InputFile(self.entries[index], text)
+            if not (format_name := self._format_of(file, report)):
+                return []
+            parser = FORMATS[format_name](file, self.options)
+            items, _ = parser.parse(block := Block(file.head, file.name), report)
         except InputError as error:
-            # A fault of the whole file is one reject, not one in each share.
-            if not share.start or error.line or self.options.get("on_error") != "skip":
-                yield error
-            return
-        total = sum(map(count_records, self.read(entry)))
-        (first, last), done = share.of(total), 0
-        for item in self.read(entry):
-            count = count_records(item)
-            if max(done, first) < min(done + count, last):
-                self.progress = (min(done + count, last) - first) / (last - first)
-                wanted = slice(max(first - done, 0), last - done)
-                yield item[wanted] if isinstance(item, Sequences) else item
-            done += count
-            if done >= last:
-                return
+            return [error]
+        if self.kind == "profiles":
+            self.name_profiles(items, block, 0)
+        return items
+
+    def _not_read(self, index: int, is_small: bool) -> Item:
+        """Why a file could not be loaded with the others."""
+        try:
+            with InputFile(self.entries[index]) as file:
+                has_changed = is_small and self.places[index] >= 0
+        except InputError as error:
+            return error
+        if has_changed:
+            raise InputError(CHANGED, file.name)  # which is no record to skip
+        return TooLarge(index)
+
+    def _inflate(
+        self, indices: Sequence[int], data: Bytes, offsets: Integers, others: dict[int, list[Item]]
+    ) -> tuple[Bytes, Integers]:
+        """Decompress the files that need it. One that is damaged, or grows too much, is noted."""
+        if not any(byte in b"\x1fB\xfd(P" for byte in set(data[offsets[:-1]].tolist())):
+            return data, offsets
+        texts, room = [], INFLATED_BYTES
+        for place, index in enumerate(indices):
+            text = b"" if place in others else data[offsets[place] : offsets[place + 1]].tobytes()
+            try:
+                if text.startswith(MAGIC):
+                    file = InputFile(self.entries[index], text)
+                    text = file.head if file.extend_head(room) else b""
+                    others |= {} if file.is_whole else {place: [TooLarge(index)]}
+                    room -= len(file.head)
+            except InputError as error:
+                text, others[place] = b"", [error]
+            texts.append(text)
+        return np.frombuffer(b"".join(texts), np.uint8), offsets_of(list(map(len, texts)))
+
+    def _add_checksums(
+        self,
+        indices: Sequence[int],
+        data: Bytes,
+        offsets: Integers,
+        were_read: list[bool],
+        parsed: Parsed,
+    ) -> None:
+        """One for each run of files that follow one another in the set."""
+        places = np.where(were_read, self.places[indices], -2)
+        cuts = np.flatnonzero((np.diff(places) != 1) | (places[:-1] < 0)) + 1
+        for start, stop in zip([0, *cuts], [*cuts, len(places)], strict=True):
+            if places[start] >= 0 and offsets[start] < offsets[stop]:
+                checksum = Checksum.of(data[offsets[start] : offsets[stop]].data)
+                parsed.checksums[self._start_of(indices[start])] = checksum
+
+
+def in_order(plain: Profiles | None, others: dict[int, list[Item]], count: int) -> Iterator[Item]:
+    """The items of a chunk's files, from what `Reader.read_files` gives."""
+    for is_other, run in groupby(range(count), others.__contains__):
+        places = list(run)
+        if is_other:
+            yield from (item for place in places for item in others[place])
+        elif plain is not None:
+            yield plain[places[0] : places[-1] + 1]

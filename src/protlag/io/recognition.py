@@ -5,11 +5,11 @@ from itertools import islice, pairwise
 from string import ascii_lowercase, whitespace
 
 from ..errors import InputError
-from .entries import is_archive
 from .files import InputFile, decode, with_blanks
+from .formats.hmmer import HMMER_BINARY
 from .formats.score_table import find_residues
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix
-from .signatures import is_workbook, refuse_other_formats
+from .signatures import is_archive, is_workbook, refuse_other_formats
 
 OPENINGS = {
     b"PssmWithParameters": "checkpoint",
@@ -21,7 +21,6 @@ OPENINGS = {
 }
 # As PSI-BLAST writes it: a title, which may have been lost, and a heading of letters alone
 PSIBLAST = re.compile(rb"(Last position-specific.*\s+)?(?:[A-Z][ \t]+){19}[A-Z]\s+(?=([A-Z])?)")
-HMMER_BINARY = b"\xed\xed\xe8"  # after one byte for the version
 SAMPLED_ROWS, TITLE_LINES = 200, 50
 NOT_INSERTED = (ascii_lowercase + "." + whitespace).encode()
 

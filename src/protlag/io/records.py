@@ -1,20 +1,23 @@
-"""What the readers yield."""
+"""What parsers are, and what they give."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import Sequences
+from ..batches import Profiles, Sequences
 from ..errors import InputError
 from ..kernels import Floats, _pack
-from ..notices import Oddity
+from ..limits import format_bytes
+from ..report import Report, WarningKind
 from ..tables import PROFILE_COLUMNS
+from .files import Block, Boundary, count_lines, with_blanks
 
+MAX_PROFILE_TEXT = 250_000_000  # bytes; PSI-BLAST writes 6 MB for titin
 COLUMNS = PROFILE_COLUMNS.encode()
-ONLY_KEY = Oddity(
+ONLY_KEY = WarningKind(
     "keys", "named by an MMseqs2 key, for want of the queries' .lookup file (lookup=, --lookup)"
 )
 
@@ -29,9 +32,10 @@ class Profile:
     percentages: bytes | None = None
     has_sequence: bool = True
     name: str | None = None  # as the file gives it
-    scale: float | None = None  # PSI-BLAST's gapped lambda, which follows the search matrix
+    is_key: bool = False  # the name is only the key of an MMseqs2 database
+    gapped_lambda: float | None = None  # PSI-BLAST's, which follows the search matrix
     doubt: InputError | None = None  # raised unless the protein's sequence settles it
-    oddity: Oddity | None = None
+    warnings: tuple[WarningKind, ...] = ()
     path: str | None = None
     id: str = ""
 
@@ -41,6 +45,15 @@ class Profile:
         narrow = np.empty(scores.shape, np.int8)
         fits = _pack.narrow_scores([scores], narrow)
         return cls(source, letters, (narrow if fits else scores).tobytes())
+
+    @classmethod
+    def of_record(cls, batch: Profiles, index: int, path: str) -> "Profile":
+        """One of a batch of PSI-BLAST's."""
+        one = batch[index : index + 1]
+        letters, percentages = one.letters.tobytes(), one.require_percentages("PSI-BLAST").tobytes()
+        profile = cls("psiblast", letters, one.scores.tobytes(), percentages, path=path)
+        profile.gapped_lambda = float(one.fields["gapped_lambda"][0])
+        return profile
 
     def matrix(self) -> NDArray[Any]:
         is_whole = len(self.scores) == 20 * len(self.letters)
@@ -59,12 +72,43 @@ class Profile:
             self.percentages = percentages.take(order, axis=1).tobytes()
 
 
-# A damaged record is yielded as its error, so that reading can go on past it.
-Item = Sequences | Profile | InputError
+@dataclass(frozen=True)
+class TooLarge:
+    """Stands for an entry that must be read in blocks, though it was grouped with small ones."""
+
+    index: int
 
 
-def count_records(item: Item) -> int:
-    return len(item) if isinstance(item, Sequences) else 1
+AnyBatch = Sequences | Profiles
+# A damaged record is given as its error, so that reading can go on past it.
+Item = AnyBatch | Profile | InputError | TooLarge
+
+
+@dataclass(frozen=True)
+class Parser:
+    """How to cut one file into blocks, and a pure function from a block to its items and lines."""
+
+    parse: Callable[[Block, Report], tuple[list[Item], int]]
+    boundary: Boundary
+    limit: int  # on the bytes of a record
+    too_long: str
+    numbers_records: bool = False  # in place of ids, from 0 in each block
+
+
+def profile_parser(
+    profiles_in: Callable[[bytes, Block], Iterable[Item]],
+    boundary: Boundary,
+    limit: int = MAX_PROFILE_TEXT,
+) -> Parser:
+    """`profiles_in` gets a block's text, with plain blanks for any no-break spaces."""
+
+    def parse(block: Block, _: Report) -> tuple[list[Item], int]:
+        text = with_blanks(bytes(block.text))
+        items = list(profiles_in(text, block._replace(text=text)))
+        return items, 0 if block.is_last else count_lines(text)
+
+    too_long = f"the record here takes more than the limit of {format_bytes(limit)}"
+    return Parser(parse, boundary, limit, too_long)
 
 
 def split_at_errors(batch: Sequences, errors: dict[int, InputError]) -> Iterator[Item]:

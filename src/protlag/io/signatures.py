@@ -1,4 +1,4 @@
-"""Know a file by its first bytes as a workbook, or as something that protlag does not read."""
+"""Know an archive, a workbook, or a format that protlag does not read, by its first bytes."""
 
 import re
 
@@ -28,6 +28,10 @@ REFUSALS = {
     rb"\s*(?:<[!?a-zA-Z]|\{\\rtf|%PDF)": "this is a web page or a document, not plain text",
     rb"[^\0]{0,1000}\0": "this is a binary file, in no format that protlag reads",
 }
+
+
+def is_archive(head: bytes) -> bool:
+    return head.startswith((b"PK\3\4", b"PK\5\6")) or head[257:263] in (b"ustar\0", b"ustar ")
 
 
 def is_workbook(head: bytes) -> bool:

@@ -1,5 +1,6 @@
 """The cells of an Excel or OpenDocument workbook, as text."""
 
+import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -18,10 +19,10 @@ MAX_WORKBOOK_BYTES = 200_000_000  # a sheet is held in memory whole
 SAMPLE_ROWS = 250
 
 
-def read_sheet(
+def sheet_as_csv(
     file: InputFile, name: str | None, is_wanted: Callable[[list[Row]], bool] | None
-) -> Iterator[Row]:
-    """The rows with any text, of the sheet of that name or of the only one that is wanted."""
+) -> bytes:
+    """The sheet of that name, or the only one that is wanted, with each row on its own line."""
     sheets = _open_sheets(file, name)
     if len(sheets) > 1:
         fits = is_wanted or _is_table
@@ -32,17 +33,22 @@ def read_sheet(
         raise InputError(f"any of the sheets {names} could be meant; {advice}", file.name)
     if not sheets:
         raise InputError(f"the {'sheet' if name else 'workbook'} is empty", file.name)
-    return _rows(sheets[0])
+    text, done = io.StringIO(), 0
+    writer = csv.writer(text, lineterminator="\n")
+    for line, cells in _rows(sheets[0]):
+        text.write("\n" * (line - done - 1))
+        writer.writerow([" ".join(cell.splitlines()) for cell in cells])
+        done = line
+    return text.getvalue().encode(errors="backslashreplace")
 
 
 def _open_sheets(file: InputFile, wanted: str | None) -> list["CalamineSheet"]:
     calamine = import_extra("python_calamine", "excel")
-    content = file.head + file.read(MAX_WORKBOOK_BYTES)
-    if len(content) > MAX_WORKBOOK_BYTES:
+    if not file.extend_head(MAX_WORKBOOK_BYTES):
         limit = format_bytes(MAX_WORKBOOK_BYTES)
         raise InputError(f"a workbook may take up to {limit}; save the table as CSV", file.name)
     try:
-        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.head))
         names = workbook.sheet_names
         if wanted is not None and wanted not in names:
             listed = ", ".join(map(repr, names))

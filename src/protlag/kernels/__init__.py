@@ -9,7 +9,6 @@ from .arguments import (
     Coding,
     Floats,
     Integers,
-    Job,
     Mark,
     Marks,
     Scales,
@@ -17,9 +16,9 @@ from .arguments import (
     Scores,
     Statistic,
 )
-from .backends import available_backends, default_backend, load_backend
+from .backends import Job, available_backends, default_backend, load_backend
 from .scales import prepare_scales
-from .threads import HAS_OPENMP, default_threads, usable_threads
+from .threads import HAS_OPENMP, default_threads, openmp_is_usable
 
 __all__ = [
     "HAS_OPENMP",
@@ -42,6 +41,6 @@ __all__ = [
     "default_backend",
     "default_threads",
     "load_backend",
+    "openmp_is_usable",
     "prepare_scales",
-    "usable_threads",
 ]

@@ -11,9 +11,10 @@ def pack_letters(texts: tuple[str | bytes, ...]) -> tuple[Bytes, Integers, Marks
     Anything but str or bytes is a TypeError.
     """
 
-def pack_spans(text: bytes, spans: Integers) -> tuple[Bytes, Integers, Marks]:
-    """Like `pack_letters`, for parts of one text. Each row of `spans` is a start and an end."""
+def pack_spans(
+    text: bytes | bytearray, starts: Integers, stops: Integers
+) -> tuple[Bytes, Integers, Marks]:
+    """Like `pack_letters`, for parts of one text."""
 
-def decode_spans(text: bytes, spans: Integers) -> list[str]: ...
 def narrow_scores(matrices: list[NDArray[Any]], out: NDArray[np.int8]) -> bool:
     """Copy the matrices end to end, if every value is a whole number that fits in a byte."""

@@ -1,7 +1,7 @@
 """Pack sequences and profiles that are already in memory into flat buffers."""
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
 
 import numpy as np
@@ -60,38 +60,30 @@ def pack_letters(tuple texts not None):
     return letters[:end], offsets, table
 
 
-cdef Py_ssize_t checked_size(bytes text, const int64_t[:, :] spans) except -1:
-    cdef Py_ssize_t i, size = 0
-    for i in range(spans.shape[0]):
-        if spans.shape[1] != 2 or not 0 <= spans[i, 0] <= spans[i, 1] <= len(text):
-            raise ValueError("each span is a start and an end within the text")
-        size += spans[i, 1] - spans[i, 0]
-    return size
-
-
-def pack_spans(bytes text not None, const int64_t[:, :] spans not None):
-    cdef Py_ssize_t i, end = 0, count = spans.shape[0]
-    cdef const uint8_t* first = text
-    letters = np.empty(checked_size(text, spans), np.uint8)
-    offsets, table = np.zeros(count + 1, np.int64), np.empty(count, MARKS)
+def pack_spans(
+    const uint8_t[::1] text not None,
+    const int64_t[:] starts not None,
+    const int64_t[:] stops not None,
+):
+    cdef Py_ssize_t i, end = 0, count = min(starts.shape[0], stops.shape[0])
+    cdef bint fits = True
+    with nogil:
+        for i in range(count):
+            fits &= 0 <= starts[i] <= stops[i] <= text.shape[0]
+            end += stops[i] - starts[i]
+    if not fits:
+        raise ValueError("each part has a start and an end within the text")
+    letters, offsets = np.empty(end, np.uint8), np.zeros(count + 1, np.int64)
+    table = np.empty(count, MARKS)
     cdef uint8_t[::1] out = letters
     cdef int64_t[::1] ends = offsets
     cdef Marks[::1] marks = table
+    end = 0
     with nogil:
         for i in range(count):
-            end += pack_one(first + spans[i, 0], spans[i, 1] - spans[i, 0], &out[end], &marks[i])
+            end += pack_one(&text[starts[i]], stops[i] - starts[i], &out[end], &marks[i])
             ends[i + 1] = end
     return letters[:end], offsets, table
-
-
-def decode_spans(bytes text not None, const int64_t[:, :] spans not None):
-    cdef const char* first = text
-    cdef Py_ssize_t i
-    checked_size(text, spans)
-    return [
-        PyUnicode_DecodeUTF8(first + spans[i, 0], spans[i, 1] - spans[i, 0], "backslashreplace")
-        for i in range(spans.shape[0])
-    ]
 
 
 cdef bint narrow(const Number* values, Py_ssize_t count, int8_t* out) noexcept nogil:

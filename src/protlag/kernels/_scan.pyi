@@ -1,12 +1,10 @@
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from .arguments import Bytes, Floats, Integers
 
-def scan_fasta(text: bytes | memoryview) -> tuple[Bytes, NDArray[Any], list[str], int]:
-    """Clean letters, a table of records, their ids, and the number of line ends.
+def scan_fasta(text: bytes | bytearray | memoryview) -> tuple[Bytes, NDArray[np.void], int]:
+    """Clean letters, a table of records, and the number of line ends.
 
     Row 0 of the table is the text before the first header, and has no id. The columns are
     the places start, id_start, id_end and body_start, then line (from 0), letters_end and marks.
@@ -21,12 +19,31 @@ def scan_rows(
     has other fields than the first. `portable` leaves AVX2 unused.
     """
 
+def scan_plain_profiles(
+    text: Bytes, offsets: Integers
+) -> tuple[Bytes, Integers, NDArray[np.int8], NDArray[np.int8], Floats]:
+    """Letters, their offsets, scores, percentages and gapped lambdas, of texts end to end.
+
+    A text that is not just one sound profile, as PSI-BLAST writes it, gets no row and lambda 0.
+    """
+
+def split_cells(
+    text: bytes | bytearray, delimiter: int, most_cells: int
+) -> tuple[Integers, Integers, Integers, int, int]:
+    """Each trimmed cell's start and end, each row's first cell and line, the lines, and a fault.
+
+    Lines count from 0, and an empty one is no row. The fault is 0, or 1 for quotes that do not pair
+    up, or 2 for too many cells; the number of lines is then that before the row. Doubled quotes
+    are made single in place, so text that has any must be a private copy.
+    """
+
+def find_words(
+    text: Bytes, starts: Integers, ends: Integers, words: tuple[bytes, ...]
+) -> NDArray[np.bool_]:
+    """Which cells start with no letter, or start as one of the words and are about as long."""
+
 def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
     """Numbers between white space or commas, with infinity for `*`, and where they end."""
-
-def hash_each(items: list[str]) -> Integers: ...
-def find_repeats(hashes: Integers, slots: Integers, add: bool) -> NDArray[np.bool_]:
-    """Which hashes were met before. `slots` starts as zeros, and its size is a power of two."""
 
 def weigh_columns(codes: Bytes) -> Floats:
     """For each column and each code below 20, the sum of its rows' position-based weights.

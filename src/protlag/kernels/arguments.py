@@ -1,13 +1,10 @@
 """The values that kernels take, the same on every backend."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from .backends import Kernels
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -16,7 +13,7 @@ Scores = NDArray[np.int8] | NDArray[np.float64]
 # For each record: `bits` of Mark, `stray` as a place in its text, `gaps_before` and `gaps_after`
 Marks = NDArray[np.void]
 
-# Bits of Job.flags
+# Bits of Task.flags
 SHORT = 1  # no pair at some lag, or no word at all
 UNDEFINED = 2  # zero variance, or a denominator that is not positive
 MASKED = 4  # a letter outside the alphabet
@@ -36,14 +33,22 @@ class Mark(IntEnum):
     BASES = 128  # it starts as DNA or RNA does
 
 
-class Job(NamedTuple):
+class Task(Protocol):
     """The records of one kernel call. Record i is data[offsets[i]:offsets[i + 1]]."""
 
-    kernels: "Kernels"
-    offsets: Integers
-    flags: Bytes  # one for each record; kernels set bits and never clear them
-    missing: float  # the value of what a short record lacks
-    threads: int
+    @property
+    def offsets(self) -> Integers: ...
+
+    @property
+    def flags(self) -> Bytes:
+        """One for each record. Kernels set bits and never clear them."""
+
+    @property
+    def missing(self) -> float:
+        """The value of what a short record lacks."""
+
+    @property
+    def threads(self) -> int: ...
 
 
 class Coding(NamedTuple):

@@ -2,12 +2,11 @@
 
 import os
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..errors import ParameterError
 from . import _machine
+from .arguments import Bytes, Integers
 
 if TYPE_CHECKING:
     from . import reference
@@ -30,23 +29,28 @@ if TYPE_CHECKING:
         word_counts = staticmethod(reference.word_counts)
 
 
-# Fastest first: the module, and whether this CPU can run it
+class Job(NamedTuple):
+    """A kernel's `Task`, and the backend that is to do it."""
+
+    kernels: "Kernels"
+    offsets: Integers
+    flags: Bytes
+    missing: float
+    threads: int
+
+
+# Fastest first, and whether this CPU can run each
 BACKENDS = {
-    "avx512": ("._avx512", _machine.HAS_AVX512),
-    "avx2": ("._avx2", _machine.HAS_AVX2),
-    "portable": ("._portable", True),
-    "numpy": (".reference", True),
+    "avx512": _machine.HAS_AVX512,
+    "avx2": _machine.HAS_AVX2,
+    "portable": True,
+    "numpy": True,
 }
 
 
-@cache
 def available_backends() -> tuple[str, ...]:
-    """The backends that are built and that this CPU can run, fastest first."""
-    return tuple(
-        name
-        for name, (module, runs) in BACKENDS.items()
-        if runs and find_spec(module, __package__) is not None
-    )
+    """The backends that this CPU can run, fastest first."""
+    return tuple(name for name, runs in BACKENDS.items() if runs)
 
 
 @cache
@@ -58,8 +62,16 @@ def default_backend() -> str:
 def load_backend(name: str) -> "Kernels":
     if name not in BACKENDS:
         raise ParameterError(f"backend must be one of {', '.join(BACKENDS)}, not {name!r}")
-    module, runs = BACKENDS[name]
-    if name not in available_backends():
-        cause = "was not built" if runs else "needs instructions that this CPU lacks"
-        raise ParameterError(f"backend {name!r} {cause}")
-    return cast("Kernels", import_module(module, __package__))
+    if not BACKENDS[name]:
+        raise ParameterError(f"backend {name!r} needs instructions that this CPU lacks")
+    # Importing a build for another CPU would crash the process, so each waits to be chosen.
+    match name:
+        case "avx512":
+            from . import _avx512 as module
+        case "avx2":
+            from . import _avx2 as module  # type: ignore[no-redef]
+        case "portable":
+            from . import _portable as module  # type: ignore[no-redef]
+        case _:
+            from . import reference as module  # type: ignore[no-redef]
+    return cast("Kernels", module)

@@ -13,7 +13,7 @@ FORKED_WITHOUT_EXEC = 0x40  # Linux's PF_FORKNOEXEC
 
 def default_threads() -> int:
     """The least of OpenMP's limit, the CPU affinity and the CPU quota; OMP_NUM_THREADS wins."""
-    limits = [_machine.openmp_limit()]
+    limits = [_machine.openmp_limit() if HAS_OPENMP else _limit_without_openmp()]
     if "OMP_NUM_THREADS" not in os.environ:
         # Binding pins the main thread, whose affinity then says nothing of the others'.
         if hasattr(os, "sched_getaffinity") and not _machine.binds_threads():
@@ -22,8 +22,14 @@ def default_threads() -> int:
     return min(limits)
 
 
-def usable_threads(requested: int | None) -> int:
-    return (requested or default_threads()) if _team_is_safe else 1
+def _limit_without_openmp() -> int:
+    first = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
+    return int(first) if first.isdecimal() and int(first) else os.cpu_count() or 1
+
+
+def openmp_is_usable() -> bool:
+    """Whether kernels can share their records among threads. If not, Python's threads do."""
+    return _team_is_safe
 
 
 @cache
@@ -35,8 +41,11 @@ def cpu_quotas(root: str, membership: str) -> tuple[int, ...]:
         if controllers and "cpu" not in controllers.split(","):
             continue
         levels = [level for level in name.split("/") if level]
+        # CentOS 7 lists cpuacct,cpu but mounts cpu,cpuacct, with a link that is called cpu.
+        mounts = (controllers, ",".join(sorted(controllers.split(","))), "cpu")
+        mount = next((m for m in mounts if os.path.isdir(os.path.join(root, m))), controllers)
         for depth in range(len(levels), -1, -1):
-            folder = os.path.join(root, controllers, *levels[:depth])
+            folder = os.path.join(root, mount, *levels[:depth])
             names = ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
             fields = " ".join(_read(f"{folder}/{name}") for name in names).split()
             if fields and fields[0].isdigit():
@@ -68,7 +77,7 @@ def _after_fork_in_child() -> None:
 
 
 # A child inherits libgomp's record of a team but not its threads, and would wait on them for ever.
-# So the team ends before a fork. A child whose parent did not do that computes on one thread.
+# So the team ends before a fork. A child whose parent did not do that uses Python's threads.
 _released = False
 _team_is_safe = HAS_OPENMP and not _is_forked_child()
 os.register_at_fork(before=_before_fork, after_in_child=_after_fork_in_child)

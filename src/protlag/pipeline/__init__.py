@@ -1,11 +1,10 @@
 """Encode whole inputs: in memory, or from file to file."""
 
+from .encoding import encode, encode_batches, encode_file
 from .features import Features
-from .files import Summary, encode_file
-from .memory import encode
-from .parts import merge, read_features
+from .merging import merge, read_features
 from .recipes import read_recipe
-from .stream import encode_batches
+from .run import Summary
 
 __all__ = [
     "Features",

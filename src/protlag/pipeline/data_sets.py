@@ -1,18 +1,18 @@
 """A folder of Parquet parts, which a later run can finish."""
 
-import hashlib
+import json
 import os
 from os import PathLike
 from pathlib import Path
 
-import orjson
-
 from ..errors import ParameterError, ProtlagError
+from ..io.checksums import crc32
 from ..io.output.formats import FORMATS, format_of
 from ..io.output.staging import Staging
 from ..io.output.stored import Stored
-from .provenance import tables_checksum
-from .stream import Stream
+from ..io.recipe import to_json
+from .provenance import stamp_of, tables_checksum
+from .run import Run
 
 MANIFEST = "_protlag_run"  # Parquet readers pass over names that start with an underscore
 
@@ -20,19 +20,19 @@ MANIFEST = "_protlag_run"  # Parquet readers pass over names that start with an 
 class DataSet:
     """The manifest says which run the parts are of, so that two runs are never mixed."""
 
-    def __init__(self, folder: str | PathLike[str], stream: Stream, parts: int) -> None:
+    def __init__(self, folder: str | PathLike[str], run: Run, parts: int) -> None:
         self.folder, self.parts = Path(folder).expanduser().absolute(), parts
         if format_of(self.folder, default="parquet") != FORMATS["parquet"] or self.folder.is_file():
             raise ParameterError(
                 f"{folder}: a cluster writes a folder of Parquet parts; "
                 "`protlag merge` turns that into one file of any format"
             )
-        statuses = ((path.name, path.stat()) for path in stream.paths)
-        stamps = repr([(name, status.st_size, status.st_mtime_ns) for name, status in statuses])
+        files = run.source.files
+        names = crc32(to_json(list(map(os.path.basename, files.paths))))
         self.manifest = {
-            "recipe": stream.plan.recipe(None),
+            "recipe": run.settings.method(run.source.kind, None),
             "number of parts": parts,
-            "input": [hashlib.sha256(stamps.encode()).hexdigest(), tables_checksum(stream.plan)],
+            "input": [names, stamp_of(files), tables_checksum(run.settings)],
         }
 
     def part(self, number: int) -> Path:
@@ -42,7 +42,7 @@ class DataSet:
         held = [name for name in self._names() if name != MANIFEST and not name.startswith(".")]
         if held:
             path = self.folder / MANIFEST
-            earlier = orjson.loads(path.read_bytes()) if path.exists() else {}
+            earlier = json.loads(path.read_bytes()) if path.exists() else {}
             for name, own in self.manifest.items():
                 if earlier.get(name) != own:
                     what = f"parts of a run with another {name}" if earlier else "other files"
@@ -56,15 +56,17 @@ class DataSet:
 
     def _is_finished(self, number: int) -> bool:
         try:
-            shard = (Stored(self.part(number)).recipe or {}).get("shard") or {}
+            part = Stored(self.part(number))
+            part.verify()
         except (ProtlagError, OSError):  # missing, or lost in a machine's crash
             return False
-        return (shard.get("number"), shard.get("count")) == (number, self.parts)
+        shard = part.recipe and part.recipe["shard"]
+        return bool(shard and (shard["number"], shard["count"]) == (number, self.parts))
 
     def begin(self) -> None:
         self.folder.mkdir(exist_ok=True)
         with Staging(self.folder / MANIFEST) as staging:
-            staging.open().write(orjson.dumps(self.manifest, option=orjson.OPT_INDENT_2))
+            staging.open().write(to_json(self.manifest, indent=2))
 
     def tidy(self) -> None:
         """Remove what killed workers left."""

@@ -7,11 +7,28 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
+from ..batches import Batch
+from ..batches.texts import take_names
+from ..core.encoding import Encoding, Records
 from ..errors import import_extra
-from ..notices import counted
+from ..io.output.rows import FIELDS, Rows
+from ..kernels import SHORT, Integers
+from ..report import Report, counted
 
 if TYPE_CHECKING:
     import pandas
+
+
+def rows_of(encoding: Encoding, batch: Records, report: Report) -> tuple[Rows, slice | Integers]:
+    """The rows of a batch, and which records they are of: `short="skip"` leaves some out."""
+    values, flags = encoding.run(batch, report)
+    facts = batch.fields if isinstance(batch, Batch) else {}
+    fields = {name: facts[name].astype(kind) for name, kind in FIELDS.items() if name in facts}
+    if encoding.options.short != "skip" or not (flags & SHORT).any():
+        return Rows(batch.names, values, fields), slice(None)
+    kept = np.flatnonzero(flags & SHORT == 0)
+    fields = {name: field[kept] for name, field in fields.items()}
+    return Rows(take_names(batch.names, kept), values[kept], fields), kept
 
 
 def pandas_index(data: Any, single: bool) -> "pandas.Index | None":
@@ -39,6 +56,11 @@ class Features(NDArrayOperatorsMixin):
     ) -> None:
         self.ids, self.columns, self.values = ids, columns, values
         self.labels, self.filled, self._index = labels, filled, index
+
+    @classmethod
+    def of(cls, rows: Rows, columns: list[str], index: "pandas.Index | None" = None) -> "Features":
+        labels, filled = rows.fields.get("label"), rows.fields.get("filled")
+        return cls(list(map(str, rows.ids)), columns, rows.values, labels, filled, index)
 
     def to_pandas(self) -> Any:
         """A DataFrame with any `label` and `filled` in front.

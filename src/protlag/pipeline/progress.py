@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-DELAY = 0.25  # seconds; a shorter run does not even import tqdm
+DELAY = 0.25  # seconds; a shorter run does not even import tqdm  # slow to import
 
 
 @contextmanager
@@ -21,11 +21,18 @@ def progress_bar(wanted: bool) -> Iterator[Callable[[float | None, str], None]]:
         if not wanted or time.monotonic() < due:
             return
         if bar is None:
-            from tqdm import tqdm
+            from tqdm import tqdm  # slow to import
 
             known = "{percentage:3.0f}%|{bar}| {desc}, {remaining} left"
             style = "{desc}, {elapsed}" if fraction is None else known
-            bar = tqdm(None, words, 1, False, initial=fraction or 0, bar_format=style, miniters=0)
+            bar = tqdm(
+                desc=words,
+                total=1,
+                leave=False,
+                initial=fraction or 0,
+                bar_format=style,
+                miniters=0,
+            )
         bar.set_description_str(words, refresh=False)
         bar.update(min(fraction or 0, 1) - bar.n)
 

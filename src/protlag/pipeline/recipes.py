@@ -9,21 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from ..core.registry import descriptor_class
 from ..descriptors import Descriptor
-from ..descriptors.registry import descriptor_class
 from ..descriptors.word_scales import with_published_scales
 from ..errors import InputError, ParameterError
+from ..io.annotations import read_annotations
+from ..io.output.parts import open_parts, whole_recipe
+from ..io.output.stored import Stored
+from ..io.recipe import DescriptorEntry, Recipe, parse_recipe
 from ..tables import Scale
-from .specs import check_keys, read_parameter_file
-
-Recipe = dict[str, Any]
+from .specs import check_keys
 
 
 def read_recipe(path: str | PathLike[str]) -> Recipe:
     """The recipe of an output or of a folder of parts, or a recipe file itself."""
-    from ..io.output.stored import Stored, parse_recipe
-    from .parts import open_parts, whole_recipe
-
     path = Path(path).expanduser()
     if path.is_dir():
         return whole_recipe(open_parts([path]))
@@ -37,8 +36,6 @@ def read_recipe(path: str | PathLike[str]) -> Recipe:
 
 def recipe_files(path: str | PathLike[str]) -> list[Path]:
     """The files that `read_recipe` rests on."""
-    from ..io.output.stored import Stored
-
     path = Path(path).expanduser()
     if path.is_dir():
         return list(path.iterdir())
@@ -52,14 +49,21 @@ def recipe_version(descriptors: Iterable[Descriptor]) -> int:
 
 def descriptors_of(recipe: Recipe, annotations: Any) -> list[Descriptor]:
     descriptors = [rebuild(entry, annotations) for entry in recipe["descriptors"]]
+    width = sum(descriptor.width for descriptor in descriptors)
+    if not descriptors or width != recipe.get("width", width):
+        raise ParameterError("the recipe's descriptors do not give its number of columns")
     if recipe.get("recipe_version") == 1:
         return list(map(with_published_scales, descriptors))
     return descriptors
 
 
-def describe(descriptor: Descriptor) -> dict[str, Any]:
+def describe(descriptor: Descriptor) -> DescriptorEntry:
     """The name and the settings. A parameter that is input data is left out."""
-    settings = [field.name for field in dataclasses.fields(descriptor) if not _is_input(field)]
+    settings = [
+        field.name
+        for field in dataclasses.fields(descriptor)
+        if field.init and not _is_input(field)
+    ]
     parameters = {name: plain(getattr(descriptor, name)) for name in settings}
     if "name" in vars(cls := type(descriptor)):
         return {"name": descriptor.name, "parameters": parameters}
@@ -67,7 +71,7 @@ def describe(descriptor: Descriptor) -> dict[str, Any]:
     return {"name": cls.__qualname__, "inherits": descriptor.name, "parameters": parameters}
 
 
-def rebuild(described: Mapping[str, Any], annotations: Any) -> Descriptor:
+def rebuild(described: DescriptorEntry, annotations: Any) -> Descriptor:
     """The inverse of `describe`. The name is only ever looked up among known descriptors."""
     if "inherits" in described:
         raise ParameterError(
@@ -85,7 +89,7 @@ def rebuild(described: Mapping[str, Any], annotations: Any) -> Descriptor:
             )
         is_path = isinstance(annotations, str | PathLike)
         parameters[field.name] = (
-            read_parameter_file("table", Path(annotations)) if is_path else annotations
+            read_annotations(Path(annotations).expanduser()) if is_path else annotations
         )
     check_keys(cls, parameters)
     return cls(**parameters)

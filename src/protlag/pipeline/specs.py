@@ -3,24 +3,25 @@
 import dataclasses
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from ..core.definition import is_required
+from ..core.registry import descriptor_class, descriptor_classes
 from ..descriptors import Descriptor
-from ..descriptors.registry import descriptor_class, descriptor_classes
-from ..descriptors.signatures import is_required
 from ..errors import ParameterError
+from ..io.annotations import read_annotations, read_vocabulary
+from ..io.scale_tables import read_matrix, read_scales
 
 WORDS = {"none": None, "null": None, "true": True, "yes": True, "false": False, "no": False}
-# The parameters that can name a file, and the module and function that read it
-FILE_READERS = {
-    "properties": ("scale_tables", "read_scales"),
-    "matrix": ("scale_tables", "read_matrix"),
-    "table": ("annotations", "read_annotations"),
-    "vocabulary": ("annotations", "read_vocabulary"),
+# The parameters that can name a file, and the functions that read it
+FILE_READERS: dict[str, Callable[[Path], object]] = {
+    "properties": read_scales,
+    "matrix": read_matrix,
+    "table": read_annotations,
+    "vocabulary": read_vocabulary,
 }
 OTHER_TOOLS_NAMES = {"lambda": "lag", "lamda": "lag", "nlag": "lag", "w": "weight"}
 
@@ -89,11 +90,6 @@ def check_keys(cls: type[Descriptor], given: Mapping[str, Any]) -> None:
             raise ParameterError(f"{cls.name} needs the parameter {key}: {cls.name}:{key}=...")
 
 
-def read_parameter_file(key: str, path: Path) -> Any:
-    module, function = FILE_READERS[key]
-    return getattr(import_module(f"..io.{module}", __package__), function)(path)
-
-
 def _value(field: dataclasses.Field[Any], text: str, loosely: bool, files: list[Path]) -> Any:
     """Loosely, a bare word can be a file, and case and underscores do not count."""
 
@@ -106,7 +102,7 @@ def _value(field: dataclasses.Field[Any], text: str, loosely: bool, files: list[
         looks_like_file = "." in word or "/" in word or field.name == "table"
         if field.name in FILE_READERS and (looks_like_file or (loosely and os.path.isfile(path))):
             files.append(path)
-            return read_parameter_file(field.name, path)
+            return FILE_READERS[field.name](path)
         return word.lower().replace("_", "-") if loosely and field.name != "vocabulary" else word
 
     is_file = field.name in FILE_READERS and os.path.exists(os.path.expanduser(text))

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from ..core.parameters import check_int
 from ..descriptors import AAC, Descriptor, PseAAC
-from ..descriptors.parameters import whole
 from ..errors import InputError, ParameterError
 from ..kernels import Floats
 from ..pipeline import Features
@@ -122,7 +122,7 @@ def weights(
         raise ParameterError(
             f"expected one weight for each of {len(names):,} columns, not shape {numbers.shape}"
         )
-    order = np.argsort(-np.abs(numbers), kind="stable")[: whole(1, 200)("top", top)][::-1]
+    order = np.argsort(-np.abs(numbers), kind="stable")[: check_int("top", top, 1, 200)][::-1]
     figure = start_figure(figure, 6.5, 1.2 + 0.22 * len(order), title)
     axes = figure.add_subplot()
     axes.barh(

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..batches import as_profiles
+from ..core.parameters import check_int
 from ..descriptors import PSSMDT, Descriptor
-from ..descriptors.parameters import whole
 from ..errors import InputError, ParameterError
 from ..tables import PROFILE_COLUMNS
 from .canvas import PLAIN, diverging, printable, start_figure
@@ -87,11 +87,11 @@ def profile(
     length = len(profiles.letters)
     if not length:
         raise profiles.error(0, "this profile is empty")
-    start = whole(1, length)("start", start)
-    end = whole(start, length)("end", length if end is None else end)
+    start = check_int("start", start, 1, length)
+    end = check_int("end", length if end is None else end, start, length)
     scores = profiles[0][start - 1 : end]
-    if title is None and isinstance(profiles.names, list):
-        title = printable(profiles.names[0])
+    if title is None and profiles.has_ids:
+        title = printable(profiles.ids[0])
     figure = start_figure(figure, min(max(2 + 0.12 * len(scores), 5), 13), 4, title)
     axes = figure.add_subplot()
     extent = (start - 0.5, end + 0.5, 19.5, -0.5)
@@ -106,7 +106,7 @@ def profile(
     axes.set(xlabel="position", ylabel="amino acid")
     axes.set_yticks(range(20), PROFILE_COLUMNS, fontsize=8)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    if len(scores) <= MOST_LETTERS and np.all(profiles.fields.get("has_sequence", False)):
+    if len(scores) <= MOST_LETTERS and profiles.facts.has_sequence:
         top = axes.secondary_xaxis("top")
         top.set_xticks(range(start, end + 1), profiles.sequences[0][start - 1 : end], fontsize=8)
         top.tick_params(length=0)

@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple
 
+from ..core.options import takes_options
 from ..errors import InputError, ParameterError
 from ..io import read_sequences
-from ..io.options import Inputs, Location, ReadOptions
+from ..io.options import PROFILE_OPTIONS, Inputs, Location, ReadOptions
 from ..kernels import default_threads
 from . import mmseqs, psiblast
 from .folder import ProfileFolder
@@ -27,6 +28,7 @@ class Outcome(NamedTuple):
     no_hits: list[str]  # those that have no profile
 
 
+@takes_options(ReadOptions, without=(*PROFILE_OPTIONS, "label", "threads", "backend"))
 def make_profiles(
     inputs: Inputs,
     database: Location,
@@ -38,7 +40,7 @@ def make_profiles(
     threads: int | None = None,
     batch_size: int = 1000,
     progress: bool = False,
-    **options: Unpack[ReadOptions],
+    **options: Any,
 ) -> Outcome:
     """Search each protein against a database, and write its profile to `folder/ID.pssm`.
 
@@ -104,7 +106,7 @@ def _checksum(paths: Iterable[str]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _read_queries(inputs: Inputs, options: ReadOptions) -> dict[str, str]:
+def _read_queries(inputs: Inputs, options: dict[str, Any]) -> dict[str, str]:
     sequences = read_sequences(inputs, **options)
     require_protein(sequences)
     for name, count in Counter(sequences.ids).items():

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, ProtlagError
+from ..io.options import ReadOptions
 from ..io.source import Source
-from ..notices import Notices
+from ..report import Report
+from ..workers import Workers
 
 BLAST = ("ncbi-blast+", "blast")
 # Each program's package in Debian, and in Bioconda and Homebrew
@@ -66,9 +68,10 @@ def copy_database(search: Search) -> str:
     """Write a database of sequences as clean FASTA, which every program reads alike."""
 
     def sequences() -> Iterable[str]:
-        for batch in Source(search.database, Notices(), {}, "sequences").batches():
+        source = Source(search.database, ReadOptions(), "sequences", Report())
+        for batch in source.batches(Workers(1), Report()):
             require_protein(batch)
-            yield from filter(None, batch)
+            yield from filter(None, map(str, batch))
 
     write_numbered(search.scratch / "database.fasta", sequences())
     return "database.fasta"

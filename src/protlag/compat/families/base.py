@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...batches import Sequences
+from ...core.options import Options
+from ...core.policies import prepare_input
 from ...descriptors import Descriptor, SequenceDescriptor
-from ...descriptors.options import Options
-from ...descriptors.policies import prepare_input
 from ...kernels import SHORT, UNDEFINED, Coding, Floats, Job
 from ...tables import PROFILE_COLUMNS, PROTEIN, group_coding
 
@@ -37,11 +37,6 @@ class Convention(Descriptor):
     def indexes(self) -> dict[tuple[str, ...], Any]:
         """The keys as pandas holds them, for each set of prefixes that a drop-in has asked for."""
         return {}
-
-    def __eq__(self, other: Any) -> bool:
-        return type(other) is type(self) and other.parameters == self.parameters
-
-    __hash__ = Descriptor.__hash__
 
 
 class SequenceConvention(Convention, SequenceDescriptor):

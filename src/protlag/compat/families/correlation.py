@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...batches import Sequences
+from ...core.labels import Labels, lags
+from ...core.parameters import integer, true_or_false
 from ...descriptors.channels import channel_outermost
-from ...descriptors.labels import Labels, lags
-from ...descriptors.parameters import true_or_false, whole
 from ...errors import ParameterError
 from ...kernels import UNDEFINED, Floats, Integers, Job, Scales, Statistic
 from ...kernels._decimals import find_near_ties, round_exactly
@@ -29,7 +29,7 @@ class Correlation(SequenceConvention):
     lag: int = 30
     properties: Any = CLASSIC_SCALES
 
-    checks = {"lag": whole(1), "properties": lambda _, given: as_scales(given)}
+    checks = {"lag": integer(1), "properties": lambda _, given: as_scales(given)}
     statistic: ClassVar[Statistic]
     template: ClassVar[str] = "{}.lag{}"
     property_names: ClassVar[Mapping[str, str]] = {}

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...batches import Sequences
+from ...core.parameters import one_of
 from ...descriptors.ctd import choose_partitions, partition_codings
-from ...descriptors.parameters import one_of
 from ...kernels import Coding, Floats, Job
 from ...kernels._decimals import round_exactly
 from .base import SequenceConvention

@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from ...batches import Profiles
+from ...core.descriptor import ProfileDescriptor
+from ...core.labels import Labels, lags
+from ...core.parameters import integer
 from ...descriptors import pssm_differences, pssm_dt, pssm_sums, pssm_unions, pssm_words
-from ...descriptors.base import ProfileDescriptor
-from ...descriptors.labels import Labels, lags
 from ...descriptors.normalization import normalized, sigmoid
-from ...descriptors.parameters import whole
 from ...kernels import Floats, Job, Scaling, Statistic
 from ...tables import PROFILE_COLUMNS, group_coding
 
@@ -84,7 +84,7 @@ class PsePSSM(pssm_differences.PsePSSM):
 class Bigrams(pssm_words.PSSMBigrams):
     """Bigrams of the percentages at a single lag."""
 
-    checks = {"lag": whole(0)}
+    checks = {"lag": integer(0)}
     min_length = 0
 
     def labels(self) -> Labels:
@@ -117,7 +117,7 @@ class SameThenDifferent(ProfileDescriptor):
 
     lag: int = 5
 
-    checks = {"lag": whole(1)}
+    checks = {"lag": integer(1)}
 
     @property
     def working_width(self) -> int:  # type: ignore[override]
@@ -143,7 +143,7 @@ class SigmoidRows(ProfileDescriptor):
 
     rows: int = 50
 
-    checks = {"rows": whole(1, 100_000)}
+    checks = {"rows": integer(1, 100_000)}
     cost = 400
 
     @property

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...batches import Sequences
+from ...core.labels import Labels, lags
+from ...core.parameters import integer, not_negative
 from ...descriptors.channels import each_with_itself, lag_outermost
-from ...descriptors.labels import Labels, lags
-from ...descriptors.parameters import not_negative, whole
 from ...kernels import UNDEFINED, Floats, Job, Scales, Statistic
 from ...kernels._decimals import round_exactly
 from ...tables import (
@@ -36,7 +36,7 @@ class Weighted(SequenceConvention):
     lag: int = 30
     weight: float = 0.05
 
-    checks = {"lag": whole(0), "weight": not_negative}
+    checks = {"lag": integer(0), "weight": not_negative}
     # With None the residues are counts, and nothing is rounded. Else they are shares of this total.
     total: ClassVar[int | None] = None
     numpy_rounds_residues: ClassVar[bool] = False  # numpy scales first, so its ties differ
@@ -151,7 +151,7 @@ class SOCN(SequenceConvention):
     matrix: Any = None  # Schneider-Wrede, then Grantham
 
     checks = {
-        "lag": whole(1),
+        "lag": integer(1),
         "matrix": lambda _, given: None if given is None else as_matrix(given),
     }
     template: ClassVar[str] = "{}.lag{}"

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Sequences
+from ...core.labels import Labels
+from ...core.parameters import integer, true_or_false
 from ...descriptors import ConjointTriad
 from ...descriptors.composition import dipeptide_deviations
-from ...descriptors.labels import Labels
-from ...descriptors.parameters import true_or_false, whole
 from ...errors import ParameterError
 from ...kernels import Coding, Floats, Job
 from ...kernels._decimals import round_exactly
@@ -102,7 +102,7 @@ class Kmers(Words):
 
     k: int = 2
 
-    checks = {"k": whole(1, 5)}
+    checks = {"k": integer(1, 5)}
     size = property(lambda self: self.k)
 
 
@@ -166,7 +166,7 @@ class SpacedPairs(Words):
 
     gap: int = 5
 
-    checks = {"gap": whole(0)}
+    checks = {"gap": integer(0)}
     size = 2
     gaps = property(lambda self: range(self.gap + 1))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...descriptors.options import Options
+from ...core.options import Options
 from ...errors import InputError, ParameterError
 from ...kernels import Floats
 from ...tables import PROTEIN, read_numbers

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...descriptors.options import Options
-from ...descriptors.parameters import one_of, whole
+from ...core.options import Options
+from ...core.parameters import integer, one_of
 from ...io import read_sequences
 from ...kernels import Floats
 from ...limits import MAX_RECORD_LENGTH
@@ -43,7 +43,7 @@ Named = tuple[NDArray[Any], list[str]]
 
 _CLASSIC = list(CLASSIC_SCALES)
 _method, _size = one_of("relative", "absolute"), one_of(2, 3)
-_position = whole(1, MAX_RECORD_LENGTH)
+_position = integer(1, MAX_RECORD_LENGTH)
 _SHORT_IS_NAN = Options(unknown="error")
 
 

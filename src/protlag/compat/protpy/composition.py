@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...descriptors.parameters import one_of, whole
+from ...core.parameters import check_int, one_of
 from ...errors import InputError
 from ...limits import MAX_RECORD_LENGTH
 from ..calls import as_proteins, frozen_scales, made, row_of
@@ -31,7 +31,7 @@ def _by_region(kind: Any, sequence: str, region: str | None, n: int) -> Any:
     if region is None:
         return frame_of(kind, sequence)
     prefixes = _REGIONS[one_of(*_REGIONS)("region", region)]
-    n, sequence = whole(1, MAX_RECORD_LENGTH)("n", n), as_proteins([sequence])[0]
+    n, sequence = check_int("n", n, 1, MAX_RECORD_LENGTH), as_proteins([sequence])[0]
     if region == "split" and len(sequence) <= 2 * n:
         raise InputError(f"length {len(sequence)} leaves no middle between two ends of {n}")
     pieces, descriptor = (

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...descriptors.parameters import one_of
+from ...core.parameters import one_of
 from ..conventions.protpy import PARTITIONS, protpy
 from ._shared import frame_of
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...batches import Profiles, as_profiles
+from ...batches import Facts, Profiles, as_profiles
 from ...errors import InputError
 from ...kernels._decimals import read_whole_numbers
 
 NUMERALS = np.array([str(number) for number in (*range(128), *range(-99, 0))])
-HAS_SEQUENCE = np.ones(1, bool)
+FACTS = Facts(has_sequence=np.ones(1, bool))
 
 
 def as_strings(profile: Profiles) -> NDArray[np.str_]:
@@ -35,8 +35,8 @@ def from_strings(matrix: Any, with_percentages: bool) -> Profiles:
     residues = residues & ~np.uint32(32)  # capitals
     letters = np.where((residues >= 65) & (residues <= 90), residues, ord("X")).astype(np.uint8)
     percentages = _numbers(matrix, 21) if with_percentages and matrix.shape[1] >= 41 else None
-    offsets, fields = np.array((0, len(matrix)), np.int64), {"has_sequence": HAS_SEQUENCE}
-    return Profiles(letters, offsets, range(1), _numbers(matrix, 1), percentages, fields=fields)
+    offsets = np.array((0, len(matrix)), np.int64)
+    return Profiles(letters, offsets, range(1), _numbers(matrix, 1), percentages, facts=FACTS)
 
 
 def _numbers(matrix: NDArray[Any], start: int) -> NDArray[Any]:

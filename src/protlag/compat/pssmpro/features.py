@@ -11,14 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Profiles
-from ...descriptors.options import DEFAULT_OPTIONS
-from ...descriptors.parameters import one_of
-from ...descriptors.run import run
+from ...core.encoding import Encoding
+from ...core.parameters import one_of
 from ...errors import InputError
 from ...io import read_profiles
 from ...io.options import Location
 from ...kernels import Floats
-from ...notices import Notices
+from ...report import Report
 from ..calls import made
 from ..conventions.possum import FAMILIES, pssmpro
 from ..files import whole_file, write_rows
@@ -95,14 +94,14 @@ def _folder_rows(folder: Location, names: list[str]) -> Iterator[tuple[str, list
     files = [name for name in os.listdir(folder) if name.endswith(".pssm") and name[0] != "."]
     if not files:
         raise InputError("this folder holds no .pssm file", folder)
-    with Notices() as notices:
+    with Report() as report:
         for start in range(0, len(files), FILES_AT_A_TIME):
             some = files[start : start + FILES_AT_A_TIME]
             profiles = _read([os.path.join(folder, name) for name in some])
             ids = [re.sub(".pssm", "", name) for name in some]
             for name in names:
                 descriptor = made(getattr(pssmpro, name))
-                yield name, ids, run([descriptor], profiles, DEFAULT_OPTIONS, notices)[0]
+                yield name, ids, Encoding((descriptor,)).run(profiles, report)[0]
 
 
 def _features(folder: Location, names: list[str], store: Location | None) -> list[Any]:

@@ -1,16 +1,35 @@
-"""One module for each format, imported when a file of that format is met.
+"""One module for each format. Each makes a parser from the start of a file."""
 
-Each has `read(file, options)`, which yields batches of sequences, single profiles and errors.
-"""
+from collections.abc import Callable
 
-from functools import cache
-from importlib import import_module
-from types import ModuleType
+from ..files import InputFile
+from ..options import ReadOptions
+from ..records import Parser
+from . import (
+    alignment,
+    checkpoint,
+    fasta,
+    hhm,
+    hmmer,
+    mmseqs,
+    psiblast,
+    score_table,
+    stockholm,
+    table,
+)
 
-MODULES = {"a3m": "alignment", "a2m": "alignment", "aligned-fasta": "alignment"}
-MODULES |= {"annotated-fasta": "fasta", "score-table": "score_table"}
-
-
-@cache
-def load_format(name: str) -> ModuleType:
-    return import_module(f"{__name__}.{MODULES.get(name, name)}")
+FORMATS: dict[str, Callable[[InputFile, ReadOptions], Parser]] = {
+    "fasta": fasta.parser,
+    "annotated-fasta": fasta.parser,
+    "table": table.parser,
+    "psiblast": psiblast.parser,
+    "checkpoint": checkpoint.parser,
+    "mmseqs": mmseqs.parser,
+    "hhm": hhm.parser,
+    "hmmer": hmmer.parser,
+    "score-table": score_table.parser,
+    "a3m": alignment.parser,
+    "a2m": alignment.parser,
+    "stockholm": stockholm.parser,
+    "aligned-fasta": alignment.parser,
+}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from string import ascii_lowercase, ascii_uppercase, whitespace
 
 import numpy as np
@@ -10,11 +11,11 @@ from ...batches.cleaning import guess_kind
 from ...batches.lookalikes import describe_stray
 from ...errors import InputError
 from ...kernels import _scan
-from ...notices import Oddity
+from ...report import WarningKind
 from ...tables.blosum import BACKGROUND, log_odds
-from ..files import BOM, InputFile, after, decode, with_line_feeds
+from ..files import BOM, Block, InputFile, after, decode, with_line_feeds
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Profile
+from ..records import COLUMNS, Item, Parser, Profile, profile_parser
 from .sections import Fault
 
 MAX_ALIGNMENT_TEXT = 1_000_000_000
@@ -23,7 +24,9 @@ HEADER = re.compile(rb"\n[ \t]*>(.*)")
 BLANKS = whitespace.encode()
 INSERTIONS = f"{ascii_lowercase}.".encode()
 ANNOTATIONS = (b"ss_pred", b"ss_conf", b"ss_dssp", b"sa_dssp", b"aa_dssp", b"aa_pred")
-NO_HOMOLOGUE = Oddity("no_homologue", "whose alignment has no homologue, so scores follow BLOSUM62")
+NO_HOMOLOGUE = WarningKind(
+    "no_homologue", "whose alignment has no homologue, so scores follow BLOSUM62"
+)
 
 OTHER, STRAY = 20, 21  # codes for a gap or an unknown residue, and for what no alignment holds
 CODES = bytearray([STRAY] * 256)
@@ -32,20 +35,20 @@ for _letter in f"{ascii_uppercase}*-.~".encode():
     CODES[_letter] = CODES[ord(chr(_letter).lower())] = _code
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    has_insertions = options.get("format") != "aligned-fasta"
-    for block in file.texts(after(b"\0"), MAX_ALIGNMENT_TEXT):
-        line = file.line
-        texts = [with_line_feeds(block)]
-        texts = texts[0].split(b"\0") if b"\0" in block else texts  # MMseqs2 ends each one so
-        for text in texts:
-            try:
-                if text and not text.isspace():
-                    yield _parse(text, has_insertions, options)
-            except Fault as fault:
-                place = line + text.count(b"\n", 0, fault.place)
-                yield InputError(fault.cause, file.name, place, fault.record)
-            line += text.count(b"\n") if len(texts) > 1 else 0
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    return profile_parser(partial(_profiles_in, options), after(b"\0"), MAX_ALIGNMENT_TEXT)
+
+
+def _profiles_in(options: ReadOptions, text: bytes, block: Block) -> Iterator[Item]:
+    line, texts = 1, with_line_feeds(text).split(b"\0")  # MMseqs2 ends each alignment so
+    for text in texts:
+        try:
+            if text and not text.isspace():
+                yield _parse(text, options.format != "aligned-fasta", options)
+        except Fault as fault:
+            place = line + text.count(b"\n", 0, fault.place)
+            yield InputError(fault.cause, block.path, place, fault.record)
+        line += text.count(b"\n") if len(texts) > 1 else 0
 
 
 def _parse(text: bytes, has_insertions: bool, options: ReadOptions) -> Profile:
@@ -93,7 +96,7 @@ def profile_of(
     letters = np.frombuffer(query.upper(), np.uint8)[is_residue]
     if not 0 < len(letters) <= MAX_QUERY_LENGTH:
         raise Fault(f"the query must have from 1 to {MAX_QUERY_LENGTH:,} residues")
-    alphabet = options.get("alphabet") or guess_kind(letters, np.array([0, len(letters)]))
+    alphabet = options.alphabet or guess_kind(letters, np.array([0, len(letters)]))
     if alphabet not in (None, "protein"):
         raise Fault("this looks like DNA or RNA; if it is protein, pass alphabet='protein'")
     codes = np.frombuffer(coded, np.uint8).reshape(-1, width)
@@ -108,7 +111,7 @@ def profile_of(
     profile = Profile("alignment", letters.tobytes(), *_scores_and_percentages(weighted))
     profile.name = _first_word(names[0])
     if all(row == rows[0] for row in rows):
-        profile.oddity = NO_HOMOLOGUE
+        profile.warnings = (NO_HOMOLOGUE,)
     return profile
 
 

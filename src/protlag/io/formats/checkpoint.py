@@ -1,15 +1,14 @@
 """PSI-BLAST's checkpoint, from -out_pssm: ASN.1 as text."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from ...kernels import Floats, _scan
 from ..files import InputFile, decode
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Profile
-from .sections import Fault, read_sections
+from ..records import COLUMNS, Parser, Profile
+from .sections import Fault, section_parser
 
 ALPHABET = b"-ABCDEFGHIKLMNPQRSTVWXYZU*OJ"
 STANDARD = [ALPHABET.index(letter) for letter in COLUMNS]
@@ -18,8 +17,8 @@ UNUSED = -32768
 TITLE = re.compile(rb'\btitle\s+"\s*([^\s"]*)(?:[^"]|"")*+"')
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(file, b"PssmWithParameters", _parse)
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    return section_parser(b"PssmWithParameters", _parse)
 
 
 def _parse(text: bytes) -> Profile:
@@ -56,7 +55,7 @@ def _parse(text: bytes) -> Profile:
     profile = Profile.of("psiblast", letters or b"X" * shape[0], scores)
     profile.has_sequence, profile.name = bool(letters), title and decode(title[1])
     if scale := re.search(rb"lambda\s*\{\s*(\d{1,20}),\s*10,\s*(-?\d\d?)\s*\}", rest):
-        profile.scale = int(scale[1]) * 10.0 ** int(scale[2])
+        profile.gapped_lambda = int(scale[1]) * 10.0 ** int(scale[2])
     if (frequencies := _frequencies(text, len(values), final.start())) is not None:
         percentages = standard_columns(frequencies) * 100 + 0.5
         profile.percentages = percentages.astype(np.int8).tobytes()

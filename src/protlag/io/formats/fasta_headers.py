@@ -9,7 +9,6 @@ from ...errors import InputError
 
 DATABASES = ("sp", "tr", "gi")
 SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "independent", ""}
-SAMPLE_HEADERS = 1000
 
 
 def label_field(label: str | None, headers: list[str], path: str) -> int | None:
@@ -21,7 +20,7 @@ def label_field(label: str | None, headers: list[str], path: str) -> int | None:
         raise InputError(f"FASTA has no column {label!r}; {cause}", path)
     if chosen[1]:
         return int(chosen[1])
-    rows = [header.split("|") for header in headers[:SAMPLE_HEADERS]]
+    rows = [header.split("|") for header in headers]
     _, *fields = map(set, zip(*rows, strict=False)) if rows else [set()]
     others = [values for values in fields[1:] if not SPLITS.issuperset(map(str.lower, values))]
     if others and rows[0][0] not in DATABASES:

@@ -1,7 +1,6 @@
 """HH-suite's .hhm."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,8 +8,8 @@ from ...kernels import _scan
 from ...tables.blosum import log_odds
 from ..files import InputFile
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Profile
-from .sections import Fault, check_model_is_whole, end_of_model, header_word, read_sections
+from ..records import COLUMNS, Parser, Profile
+from .sections import Fault, check_model_is_whole, end_of_model, header_word, section_parser
 
 # The null model, the columns, and the two lines on the start state
 HEADING = re.compile(rb"\nNULL([^\n]*+)\s++HMM([^\n]*+)\s++M->M[^\n]*+\s++[^\n]*+")
@@ -19,8 +18,8 @@ ROW_SIZE = 32  # position, 20 emissions, alignment column, 7 transitions and 3 N
 NEFF = 29
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(file, b"HHsearch", _parse)
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    return section_parser(b"HHsearch", _parse)
 
 
 def _parse(text: bytes) -> Profile:

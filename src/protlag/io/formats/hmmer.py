@@ -3,18 +3,19 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...errors import InputError, import_extra
 from ...kernels import Floats, _scan
 from ...tables import PROTEIN
-from ..files import InputFile, decode
+from ..files import Block, InputFile, before, decode
 from ..options import ReadOptions
-from ..recognition import HMMER_BINARY
-from ..records import COLUMNS, Item, Profile
-from .sections import Fault, check_model_is_whole, end_of_model, header_word, read_sections
+from ..records import COLUMNS, Item, Parser, Profile, profile_parser
+from .sections import Fault, check_model_is_whole, end_of_model, header_word, section_parser
 
+HMMER_BINARY = b"\xed\xed\xe8"  # after one byte for the version
 ORDER = [PROTEIN.letters.encode().index(letter) for letter in COLUMNS]
 # HMMER's null model, which its files do not store, in their alphabetical order
 BACKGROUND = (
@@ -27,10 +28,10 @@ LOG_BACKGROUND = np.log(BACKGROUND)
 HEADING = re.compile(rb"\nHMM([ \t][^\n]*+)\s++m->m[^\n]*+\s++(?:COMPO[^\n]*+\s++)?+.*+\s++.*+\s*+")
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+def parser(file: InputFile, options: ReadOptions) -> Parser:
     if file.head[1:4] == HMMER_BINARY:
-        return _read_binary(file)
-    return read_sections(file, b"HMMER3", _parse)
+        return _binary_parser(file.head[:4])
+    return section_parser(b"HMMER3", _parse)
 
 
 def _parse(text: bytes) -> Profile:
@@ -70,10 +71,15 @@ def _profile_of(costs: Floats, consensus: bytes, name: str | None) -> Profile:
     return Profile("hmmer", letters, scores.tobytes(), None, False, name)
 
 
-def _read_binary(file: InputFile) -> Iterator[Item]:
+def _binary_parser(magic: bytes) -> Parser:
+    parser = profile_parser(lambda *_: (), before(magic))
+    return replace(parser, parse=lambda block, _: (list(_read_binary(block)), 0))
+
+
+def _read_binary(block: Block) -> Iterator[Item]:
     plan7 = import_extra("pyhmmer.plan7", "hmmer")
     try:
-        with plan7.HMMFile(io.BufferedReader(file.replay())) as models:
+        with plan7.HMMFile(io.BufferedReader(io.BytesIO(block.text))) as models:
             for model in models:
                 name = model.name if isinstance(model.name, str) else decode(model.name)
                 if not model.alphabet.is_amino():
@@ -83,6 +89,6 @@ def _read_binary(file: InputFile) -> Iterator[Item]:
                 costs[~np.isfinite(costs)] = np.inf
                 yield _profile_of(costs, (model.consensus or "").encode(), name)
     except Fault as fault:
-        raise InputError(fault.cause, file.name, record=fault.record) from None
+        yield InputError(fault.cause, block.path, record=fault.record)
     except (ValueError, EOFError, RuntimeError, MemoryError) as error:
-        raise InputError(f"damaged or cut short: {error}", file.name) from None
+        yield InputError(f"damaged or cut short: {error}", block.path)

@@ -5,11 +5,15 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
+import numpy as np
+
 from ...errors import InputError
 from ...kernels import _scan
-from ..files import InputFile, decode
+from ...report import WarningKind
+from ..delimited import read_delimited
+from ..files import Block, InputFile, Text, decode
 from ..options import ReadOptions
-from ..records import COLUMNS, ONLY_KEY, Item, Profile
+from ..records import COLUMNS, Item, Parser, Profile, profile_parser
 from .rows import describe_row
 
 HEADING = re.compile(
@@ -17,34 +21,52 @@ HEADING = re.compile(
     rb"(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+",
     re.IGNORECASE,
 )
+FILLER = re.compile(rb"[\s\0]*+")
+ZERO_ROWS = WarningKind(
+    "zero_rows",
+    "with rows of zeros, where MMseqs2 masked low complexity; make them again with "
+    "protlag profiles, or with result2profile --mask-profile 0",
+)
 NEXT = re.compile(rb"Query profile of|Pos[ \t]+Cns|\0|\xef\xbb\xbf|\Z")
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    names = cache(partial(_read_lookup, file, options))
-    keys = _indexed_keys(file.name) if b"\0" in file.head or not file.is_whole else iter(())
-    for block in file.texts(_last_profile):
-        text, start = block, 0
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    names = cache(partial(_read_lookup, file.name, options))
+    keys = _indexed_keys(file.name) if b"\0" in file.head or not file.is_whole else {}
+
+    def profiles_in(text: bytes, block: Block) -> Iterator[Item]:
         if any(mark in text for mark in b'",;'):  # saved from a spreadsheet
             text = text.translate(bytes.maketrans(b",;", b"\t\t"), b'"')
-        while not re.compile(rb"[\s\0]*\Z").match(text, start):
-            item, start = _read_profile(file, text, start)
-            key = next(keys, None)
-            if isinstance(item, Profile) and (key := item.name or key):
-                if names() is None:
-                    item.name, item.oddity = key, ONLY_KEY
-                elif (name := names().get(key)) is None:  # type: ignore[union-attr]
-                    item = InputError(f"the .lookup file has no key {key}", file.name)
+        start, block = 0, block._replace(text=text)
+        while (start := FILLER.match(text, start).end()) < len(text):  # type: ignore[union-attr]
+            key = keys.get(block.start + start)
+            item, start = _read_profile(text, block, start)
+            if isinstance(item, Profile) and keys and not (item.name or key):
+                item = InputError("the .index file beside it is that of another table", block.path)
+            elif isinstance(item, Profile) and (key := item.name or key):
+                if (by_key := names()) is None:
+                    item.name, item.is_key = key, True
+                elif key in by_key:
+                    item.name = by_key[key]
                 else:
-                    item.name = name
+                    item = InputError(f"the .lookup file has no key {key}", block.path)
             yield item
 
-
-def _last_profile(buffer: bytearray, size: int) -> int:
-    return max(buffer.rfind(b"Query profile of", 0, size), buffer.rfind(b"\0", 0, size) + 1)
+    return profile_parser(profiles_in, _last_profile)
 
 
-def _read_profile(file: InputFile, text: bytes, start: int) -> tuple[Profile | InputError, int]:
+def _last_profile(text: Text) -> int:
+    return max(text.rfind(b"Query profile of"), text.rfind(b"\0") + 1)
+
+
+def _is_masked(profile: Profile) -> bool:
+    """An unknown letter may have a row of zeros in any case."""
+    if bytes(20) not in profile.scores:
+        return False
+    return any(profile.letters[row] in COLUMNS for row in np.flatnonzero(~profile.matrix().any(1)))
+
+
+def _read_profile(text: bytes, block: Block, start: int) -> tuple[Profile | InputError, int]:
     heading = HEADING.match(text, start)
     fields = heading[2].upper().split() if heading else []
     columns, end = b"".join(fields[:20]), heading.end() if heading else start + 1
@@ -62,29 +84,28 @@ def _read_profile(file: InputFile, text: bytes, start: int) -> tuple[Profile | I
             profile = Profile("mmseqs", letters, scores, None, False)
             profile.name = decode(heading[1]) if heading[1] else None
             profile.reorder(columns)
+            profile.warnings = (ZERO_ROWS,) if _is_masked(profile) else ()
             return profile, end
     following = re.compile(rb"Query profile of|(?<=\0)Pos").search(text, end)
-    return file.error(cause, text, end), following.start() if following else len(text)
+    return block.error(cause, end), following.start() if following else len(text)
 
 
-def _read_lookup(file: InputFile, options: ReadOptions) -> dict[str, str] | None:
+def _read_lookup(table: str, options: ReadOptions) -> dict[str, str] | None:
     """The names by key, from the file that the user gave or one that shares the table's name."""
-    shorter = os.path.splitext(file.name)[0]
-    beside = (f"{stem}.lookup" for stem in (file.name, shorter, os.path.splitext(shorter)[0]))
-    path = options.get("lookup") or next(filter(os.path.isfile, beside), None)
+    shorter = os.path.splitext(table)[0]
+    beside = (f"{stem}.lookup" for stem in (table, shorter, os.path.splitext(shorter)[0]))
+    path = options.lookup or next(filter(os.path.isfile, beside), None)
     return {row[0]: row[1] for row in _side_rows(os.fspath(path))} if path else None
 
 
-def _indexed_keys(path: str) -> Iterator[str]:
+def _indexed_keys(path: str) -> dict[int, str]:
     """With --db-output 1 the keys are in an index, beside each profile's offset."""
-    if os.path.isfile(index := f"{path}.index"):
-        rows = _side_rows(index)
-        yield from (row[0] for row in sorted(rows, key=lambda row: row[1].zfill(20)))
+    index = f"{path}.index"
+    rows = _side_rows(index) if os.path.isfile(index) else []
+    return {int(offset): key for key, offset, *_ in rows if offset.isdecimal()}
 
 
 def _side_rows(path: str) -> list[list[str]]:
-    from ..delimited import read_delimited
-
     rows = []
     for line, cells in read_delimited(path):
         if len(cells) < 2 or not cells[0].isdigit():

@@ -1,65 +1,59 @@
 """PSI-BLAST's text matrix, from -out_ascii_pssm or blastpgp -Q."""
 
-import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...kernels import _scan
-from ..files import BOM, InputFile, before
+import numpy as np
+
+from ...batches import Facts, Profiles
+from ...kernels import Bytes, Integers, _scan
+from ..files import BOM, Block, Entry, InputFile, before, name_of
+from ..names import id_of
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Profile
+from ..records import COLUMNS, Item, Parser, Profile, profile_parser
 from .rows import describe_row
 from .sections import Fault
 
 TITLE = b"Last position-specific"
-BOUNDARY = before(TITLE)
 HEADING = re.compile(rb"\s*+(?:Last position-specific[^\r\n]*+\s*+)?([A-Z \t]*+)\s*+")
 FOOTER = re.compile(rb"K\s+Lambda")
 SCALE = re.compile(rb"PSI Gapped\s+\S+\s+(\d\.\d+)\s")
-PLAIN_OPENING = b"\n" + TITLE
-PLAIN_SIZE = 1 << 20
 NO_FOOTER = (
     "no footer, so the profile may be cut short. To read it, give its sequence (sequences=, "
     "--sequences) or pass allow_no_footer=True (--allow-no-footer)"
 )
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    for text in file.texts(BOUNDARY):
-        start = -1 if text.isspace() else 0  # the line before a very long profile
-        while start >= 0:
-            try:
-                profile, end = _parse(text, start)
-            except Fault as fault:
-                yield file.error(fault.cause, text, end := fault.place)
-            else:
-                if not FOOTER.match(text, end):
-                    profile.doubt = file.error(NO_FOOTER, text, end - 1)
-                yield profile
-            start = text.find(TITLE, max(end, start + 1))
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    return PARSER
 
 
-def read_plain(path: str) -> Profile | None:
-    """The profile, if the file is one sound profile and no more, as nearly all are.
+def parse_plain(text: Bytes, offsets: Integers, entries: list[Entry]) -> Profiles:
+    """A record for each file. It is empty unless the file is one sound profile and no more."""
+    letters, rows, scores, percentages, lambdas = _scan.scan_plain_profiles(text, offsets)
+    count, paths = len(entries), list(map(name_of, entries))
+    sources, known = np.full(count, "psiblast", object), np.ones(count, bool)
+    facts = Facts(source=sources, gapped_lambda=lambdas, has_sequence=known)
+    ids, path = list(map(id_of, paths)), paths[0] if count == 1 else None
+    return Profiles(letters, rows, ids, scores, percentages, facts=facts, path=path)
 
-    This spares such files the general way in, which costs more than parsing them.
-    """
-    try:
-        descriptor = os.open(path, os.O_RDONLY)
+
+def _profiles_in(text: bytes, block: Block) -> Iterator[Item]:
+    start = -1 if text.isspace() or not text else 0
+    while start >= 0:
         try:
-            # By its size: a larger buffer would be fresh memory for each file.
-            size = os.lseek(descriptor, 0, os.SEEK_END)
-            text = os.pread(descriptor, size, 0) if size < PLAIN_SIZE else b""
-        finally:
-            os.close(descriptor)
-        if len(text) == size and text.startswith(PLAIN_OPENING):
-            profile, end = _parse(text, 0)
-            if profile.scale and text.find(TITLE, end) < 0:
-                return profile
-    except (OSError, Fault):
-        pass
-    return None
+            profile, end = _parse(text, start)
+        except Fault as fault:
+            yield block.error(fault.cause, end := fault.place)
+        else:
+            if not FOOTER.match(text, end):
+                profile.doubt = block.error(NO_FOOTER, end - 1)
+            yield profile
+        start = text.find(TITLE, max(end, start + 1))
+
+
+PARSER = profile_parser(_profiles_in, before(TITLE))
 
 
 def _parse(text: bytes, start: int) -> tuple[Profile, int]:
@@ -79,7 +73,7 @@ def _parse(text: bytes, start: int) -> tuple[Profile, int]:
         raise Fault("the profile has no rows", first_row)
     profile = Profile("psiblast", letters, scores, percentages)
     if has_footer and (scale := SCALE.match(text, text.find(b"PSI Gapped", end, end + 300))):
-        profile.scale = float(scale[1])
+        profile.gapped_lambda = float(scale[1])
     if not columns.startswith(COLUMNS):
         profile.reorder(columns[:20])
     return profile, end

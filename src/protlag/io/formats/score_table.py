@@ -1,8 +1,7 @@
 """A profile as any table that is headed by the 20 residues, with a row for each position."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,13 +10,13 @@ from ...batches.lookalikes import is_summary
 from ...errors import InputError
 from ...kernels import Floats
 from ...tables import ONE_LETTER, PROFILE_COLUMNS
-from ..delimited import Row, as_number, is_comment, is_number, read_rows
-from ..files import InputFile
+from ..delimited import Row, as_number, is_comment, is_number, open_table, split_cells
+from ..files import Block, InputFile
 from ..options import ReadOptions
-from ..records import Item, Profile
+from ..records import Item, Parser, Profile, profile_parser
 from .psiblast import NO_FOOTER
 
-MAX_ROWS = 200_000
+MAX_ROWS, MAX_TEXT = 200_000, 20_000_000
 TITLE_ROWS = 50
 RESIDUE_HEADINGS = (
     *("seqresn", "residue", "res", "aa", "resn", "resname", "aminoacid", "letter", "query"),
@@ -43,30 +42,41 @@ def find_residues(heading: list[str]) -> list[list[int]]:
     return list(map(list, zip(*places, strict=False)))
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    runs = read_rows(file, True, options.get("sheet"), lambda rows: _heading_in(rows) is not None)
-    filled = (row for run in runs for row in run.listed() if any(row[1]))
-    rows = list(islice(filled, MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
-        raise InputError(f"a table of scores may have up to {MAX_ROWS:,} rows", file.name)
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    delimiter = open_table(file, True, options.sheet, lambda rows: _heading_in(rows) is not None)
+
+    def profiles_in(_: bytes, block: Block) -> list[Item]:
+        cells, _lines, fault = split_cells(block, delimiter)
+        if len(cells) > MAX_ROWS:
+            fault = InputError(f"a table of scores may have up to {MAX_ROWS:,} rows", block.path)
+        try:
+            rows = [] if fault else [row for row in cells.listed() if any(row[1])]
+            return [fault or _parse(rows, block.path, options)]
+        except InputError as error:
+            return [error]
+
+    return profile_parser(profiles_in, lambda _: 0, MAX_TEXT)
+
+
+def _parse(rows: list[Row], path: str, options: ReadOptions) -> Profile:
     if (top := _heading_in(rows)) is None:
-        raise InputError("no row here is a heading of the 20 residues", file.name)
+        raise InputError("no row here is a heading of the 20 residues", path)
     texts = [" ".join(filter(None, cells)) for _, cells in rows]
     end = next((i for i, text in enumerate(texts) if re.fullmatch(r"K\s+Lambda", text)), len(rows))
     if again := next((row for row in rows[top + 1 :] if find_residues(row[1])), None):
-        raise InputError("a second profile starts here; give each a file", file.name, again[0])
-    heading, body = _align(rows[top][1], _rows_of_scores(rows[top + 1 : end]), file.name)
-    scores = _numbers(body, find_residues(heading)[0], file.name)
-    if scores.min() >= 0 and not options.get("format"):
-        raise InputError(NO_SCORES.format(texts[top][:60]), file.name, rows[top][0])
-    profile = _profile_of(heading, body, scores, file.name)
+        raise InputError("a second profile starts here; give each a file", path, again[0])
+    heading, body = _align(rows[top][1], _rows_of_scores(rows[top + 1 : end]), path)
+    scores = _numbers(body, find_residues(heading)[0], path)
+    if scores.min() >= 0 and not options.format:
+        raise InputError(NO_SCORES.format(texts[top][:60]), path, rows[top][0])
+    profile = _profile_of(heading, body, scores, path)
     if end < len(rows) or re.search(r"(?i)last\s+position", " ".join(texts[:top])):
         profile.source = "psiblast"
         scale = re.search(r"PSI\s+Gapped\s+\S+\s+(\d[.,]\d+)", " ".join(texts[end:]))
-        profile.scale = as_number(scale[1]) if scale else None
+        profile.gapped_lambda = as_number(scale[1]) if scale else None
         if end == len(rows):
-            profile.doubt = InputError(NO_FOOTER, file.name, rows[-1][0])
-    yield profile
+            profile.doubt = InputError(NO_FOOTER, path, rows[-1][0])
+    return profile
 
 
 def _heading_in(rows: list[Row]) -> int | None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...errors import InputError
-from ..files import BOM, MAX_PROFILE_TEXT, InputFile, decode, with_line_feeds
-from ..records import Item, Profile
+from ..files import BOM, Block, Text, decode, with_line_feeds
+from ..records import MAX_PROFILE_TEXT, Item, Parser, Profile, profile_parser
 
 
 class Fault(Exception):
@@ -15,36 +15,35 @@ class Fault(Exception):
         self.cause, self.place, self.record = cause, place, record
 
 
-def read_sections(
-    file: InputFile,
-    opening: bytes,
-    parse: Callable[[bytes], Profile],
-    limit: int = MAX_PROFILE_TEXT,
-) -> Iterator[Item]:
-    """Parse each stretch of text that starts with `opening` at the start of a line."""
+def section_parser(
+    opening: bytes, parse: Callable[[bytes], Profile], limit: int = MAX_PROFILE_TEXT
+) -> Parser:
+    """It parses each stretch of text that starts with `opening` at the start of a line."""
 
-    def last_opening(buffer: bytearray, size: int) -> int:
-        while (size := buffer.rfind(opening, 0, size)) > 0 and not _opens(buffer, size):
+    def last_opening(text: Text) -> int:
+        end = len(text)
+        while (end := text.rfind(opening, 0, end)) > 0 and not _opens(text, end):
             pass
-        return size
+        return end
 
-    for block in file.texts(last_opening, limit):
-        text = with_line_feeds(block)
-        start, line = 0, file.line
+    def profiles_in(text: bytes, block: Block) -> Iterator[Item]:
+        text = with_line_feeds(text)
+        start, line, counted = 0, 1, 0
         while start < len(text):
             end = _find(text, opening, start + 1)
             while end > 0 and not _opens(text, end):
                 end = _find(text, opening, end + 1)
             section = text[start : end if end > 0 else None]
-            start += len(section)
             if not re.fullmatch(rb"[\s\0]*", section):
                 try:
                     yield parse(section.removesuffix(BOM))
                 except Fault as fault:
+                    line, counted = line + text.count(b"\n", counted, start), start
                     place = line + section.count(b"\n", 0, fault.place)
-                    yield InputError(fault.cause, file.name, place, fault.record)
-            if start < len(text):
-                line += section.count(b"\n")
+                    yield InputError(fault.cause, block.path, place, fault.record)
+            start += len(section)
+
+    return profile_parser(profiles_in, last_opening, limit)
 
 
 def header_word(text: bytes, tag: bytes) -> str | None:
@@ -78,6 +77,6 @@ def _find(text: bytes, marker: bytes, start: int) -> int:
     return text.find(marker, start)
 
 
-def _opens(text: bytes | bytearray, place: int) -> bool:
+def _opens(text: Text, place: int) -> bool:
     """Files joined with cat may lack a final newline, or bring a BOM."""
     return text.endswith((b"\n", b"\r", b"\0", b"//", b"}", BOM), 0, place)

@@ -1,18 +1,17 @@
 """Profiles from Stockholm alignments. The first sequence is the query."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 
 from ..files import InputFile, decode
 from ..options import ReadOptions
-from ..records import Item, Profile
+from ..records import Parser, Profile
 from .alignment import MAX_ALIGNMENT_TEXT, profile_of
-from .sections import Fault, read_sections
+from .sections import Fault, section_parser
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    return read_sections(file, b"# STOCKHOLM", partial(_parse, options), MAX_ALIGNMENT_TEXT)
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    return section_parser(b"# STOCKHOLM", partial(_parse, options), MAX_ALIGNMENT_TEXT)
 
 
 def _parse(options: ReadOptions, text: bytes) -> Profile:

@@ -1,23 +1,32 @@
 """Sequences in a table, or one on each line."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...batches import Sequences
+from ...batches import Facts, Sequences, Texts
 from ...batches.cleaning import SAMPLE_RECORDS, Survey, clean, survey
 from ...batches.lookalikes import MISSING, SUMMARIES, is_summary
 from ...errors import InputError
-from ...kernels import Bytes, Integers, Mark, _pack
+from ...kernels import Mark, _pack, _scan
 from ...limits import MAX_HEADER_LENGTH
-from ..delimited import Row, Rows, is_comment, peek_rows, read_rows
-from ..files import InputFile
+from ...report import Report
+from ..delimited import (
+    MAX_ROW_TEXT,
+    ROW_TOO_LONG,
+    Cells,
+    Row,
+    first_rows,
+    is_comment,
+    last_row,
+    open_table,
+    split_cells,
+)
+from ..files import Block, InputFile
 from ..options import ReadOptions
-from ..records import Item, split_at_errors
+from ..records import Item, Parser, split_at_errors
 from .table_columns import Columns, find_columns, has_sequences
 
 SAMPLE_ROWS = 250
@@ -37,18 +46,27 @@ class TableLayout:
     survey: Survey
 
 
-def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    is_wanted = partial(has_sequences, given=options.get("sequence_column"))
-    runs = read_rows(file, False, options.get("sheet"), is_wanted)
-    sample, runs = peek_rows(runs, SAMPLE_ROWS)
-    layout, count = _find_layout(sample, options, file.name), 0
-    for rows in runs:
-        if len((rows := _records_among(rows, layout.columns)).lines):
-            batch, errors = _parse(rows, layout, count)
-            count += len(batch)
-            yield from split_at_errors(batch, errors)
-    if not count:
-        raise InputError("the table has a heading but no rows", file.name)
+def parser(file: InputFile, options: ReadOptions) -> Parser:
+    is_wanted = partial(has_sequences, given=options.sequence_column)
+    delimiter = open_table(file, False, options.sheet, is_wanted)
+    layout = _find_layout(first_rows(file, delimiter, SAMPLE_ROWS), options, file.name)
+    parse, boundary = partial(_parse_block, layout, delimiter), partial(last_row, delimiter)
+    return Parser(parse, boundary, MAX_ROW_TEXT, ROW_TOO_LONG, layout.columns.id is None)
+
+
+def _parse_block(
+    layout: TableLayout, delimiter: int, block: Block, report: Report
+) -> tuple[list[Item], int]:
+    rows, lines, fault = split_cells(block, delimiter)
+    # Only the first block has a title and a heading.
+    columns = replace(layout.columns, first_line=0) if block.start else layout.columns
+    rows = _records_among(rows, columns) if len(rows) else rows
+    items = list(split_at_errors(*_parse(rows, layout, report))) if len(rows) else []
+    if fault:
+        items.append(fault)
+    elif block.is_whole_file and not items:
+        items.append(InputError("the table has a heading but no rows", block.path))
+    return items, lines
 
 
 def _find_layout(sample: list[Row], options: ReadOptions, path: str) -> TableLayout:
@@ -60,7 +78,7 @@ def _find_layout(sample: list[Row], options: ReadOptions, path: str) -> TableLay
     try:
         if len(set(texts)) < len(texts) >= 10 and max(map(len, texts)) == 1:
             raise InputError(ONE_LETTER_ROWS)
-        found = survey(batch, marks, options.get("alphabet"))
+        found = survey(batch, marks, options.alphabet)
     except InputError as error:
         raise InputError(error.cause, path, rows[0][0]) from None
     # Some programs leave out the empty cells at the end of each row.
@@ -70,35 +88,21 @@ def _find_layout(sample: list[Row], options: ReadOptions, path: str) -> TableLay
     return TableLayout(path, columns, fewest, found)
 
 
-def _records_among(rows: Rows, columns: Columns) -> Rows:
+def _records_among(rows: Cells, columns: Columns) -> Cells:
     """Nearly every row is plainly a record, and only the others are looked at one by one."""
-    text = np.frombuffer(rows.text or b" ", np.uint8)
-    starts, ends = rows.spans_of(columns.sequence).T
-    first = text.take(starts, mode="clip") & 0xDF
-    doubtful = (ends == starts) | (first < ord("A")) | (first > ord("Z"))
-    doubtful |= (rows.lines < columns.first_line) | (rows.width < len(columns.heading))
+    text = np.frombuffer(rows.text, np.uint8)
+    starts, ends = rows.places(columns.sequence)
+    words = (columns.heading[columns.sequence], *SUMMARIES)
+    doubtful = _scan.find_words(text, starts, ends, tuple(word.encode() for word in words))
+    doubtful |= (rows.lines < columns.first_line) | (rows.widths < len(columns.heading))
     if columns.sequence:
-        doubtful |= np.isin(text.take(rows.spans[:, 0, 0], mode="clip"), list(b"# \xef"))
-    doubtful |= _may_be_word(text, starts, ends, (columns.heading[columns.sequence], *SUMMARIES))
+        doubtful |= text.take(rows.places(0)[0], mode="clip") == ord("#")
     others = [
         index
         for index in np.flatnonzero(doubtful).tolist()
         if not _is_record(int(rows.lines[index]), rows.row(index), columns)
-        or (rows.width == 1 and ends[index] > starts[index] and not rows.row(index)[0])
     ]
-    return rows.select(np.delete(np.arange(len(starts)), others)) if others else rows
-
-
-def _may_be_word(
-    text: Bytes, starts: Integers, ends: Integers, words: tuple[str, ...]
-) -> NDArray[np.bool_]:
-    """Whether each cell is about as long as one of the words, and has its first two letters."""
-    lengths = np.zeros(1 << 10, np.uint32)  # for each pair of letters, a bit for each length
-    for word in (word.encode().ljust(2) for word in words):
-        lengths[(word[0] & 31) << 5 | word[1] & 31] |= 7 << min(len(word), 29)
-    first, second = (text.take(starts + step, mode="clip") & 31 for step in (0, 1))
-    pairs = first.astype(np.intp) << 5 | second
-    return (lengths[pairs] >> np.minimum(ends - starts, 31) & 1).astype(bool)
+    return rows.select(np.delete(np.arange(len(rows)), others)) if others else rows
 
 
 def _is_record(line: int, cells: list[str], columns: Columns) -> bool:
@@ -126,20 +130,27 @@ def _is_record(line: int, cells: list[str], columns: Columns) -> bool:
     )
 
 
-def _parse(rows: Rows, layout: TableLayout, done: int) -> tuple[Sequences, dict[int, InputError]]:
-    columns, spans = layout.columns, rows.spans_of(layout.columns.sequence)
-    letters, offsets, marks = _pack.pack_spans(rows.text, spans)
-    names = range(done, done + len(spans)) if columns.id is None else rows.column(columns.id)
+def _parse(
+    rows: Cells, layout: TableLayout, report: Report
+) -> tuple[Sequences, dict[int, InputError]]:
+    columns = layout.columns
+    starts, ends = rows.places(columns.sequence)
+    letters, offsets, marks = _pack.pack_spans(rows.text, starts, ends)
+    names = range(len(rows)) if columns.id is None else rows.column(columns.id)
     batch = Sequences(letters, offsets, names, path=layout.path)
     if columns.label is not None:
-        batch.fields["label"] = np.array(rows.column(columns.label), object)
-    batch, faults = clean(batch, marks, layout.survey, lambda i: rows.text[slice(*spans[i])])
+        batch.facts = Facts(label=np.fromiter(rows.column(columns.label), object, len(rows)))
+
+    def text_of(index: int) -> bytes:
+        return bytes(rows.text[starts[index] : ends[index]])
+
+    batch, faults = clean(batch, marks, layout.survey, text_of, report)
     causes = {index: fault.cause for index, fault in faults.items()} | _misshapen(rows, layout)
     for index in np.flatnonzero(marks["bits"] & Mark.DOUBTFUL).tolist():
         if batch[index] == "NULL":  # as databases export it
             causes[index] = f"'NULL' {MISSING}"
-    if columns.id is not None:
-        too_long = np.flatnonzero(np.diff(rows.spans_of(columns.id)) > MAX_HEADER_LENGTH)
+    if isinstance(names, Texts):
+        too_long = np.flatnonzero(np.diff(names.offsets) > MAX_HEADER_LENGTH)
         cause = f"the id is longer than the limit of {MAX_HEADER_LENGTH:,} bytes"
         causes |= dict.fromkeys(too_long.tolist(), cause)
     return batch, {
@@ -148,13 +159,14 @@ def _parse(rows: Rows, layout: TableLayout, done: int) -> tuple[Sequences, dict[
     }
 
 
-def _misshapen(rows: Rows, layout: TableLayout) -> dict[int, str]:
+def _misshapen(rows: Cells, layout: TableLayout) -> dict[int, str]:
     """The causes for rows whose cells may have shifted or been lost."""
-    width = len(layout.columns.heading)
-    if layout.fewest_cells <= rows.width <= width:
-        return {}
-    cause = f"the table has {width} columns, but this row has {rows.width}"
-    if rows.width < width:
-        return dict.fromkeys(range(len(rows.lines)), f"{cause}, so it may be cut short")
-    cause += "; put quotes around a cell that holds the separator"
-    return {index: cause for index in range(len(rows.lines)) if any(rows.row(index)[width:])}
+    width, causes = len(layout.columns.heading), {}
+    is_odd = (rows.widths < layout.fewest_cells) | (rows.widths > width)
+    for index in np.flatnonzero(is_odd).tolist():
+        cause = f"the table has {width} columns, but this row has {rows.widths[index]}"
+        if rows.widths[index] < width:
+            causes[index] = f"{cause}, so it may be cut short"
+        elif any(rows.row(index)[width:]):
+            causes[index] = f"{cause}; put quotes around a cell that holds the separator"
+    return causes

@@ -39,19 +39,19 @@ class Columns:
 def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
     """From the first rows. What they leave in doubt is refused."""
     rows = [row for row in sample if any(row[1])]
-    given = options.get("sequence_column")
+    given = options.sequence_column
     found = _given_heading(rows, given, path) if given else _usual_heading(rows, path)
     if found is None:
         return _without_heading(rows, options, path)
     (line, heading), sequence = found
-    id_column = _chosen(heading, options.get("id_column"), path, line)
+    id_column = _chosen(heading, options.id_column, path, line)
     if id_column is None:
         id_column = find_heading(heading, ID_HEADINGS + MORE_ID_HEADINGS)
     if id_column is None and not heading[0] and sequence:  # row names, from R or pandas
         id_column = 0
-    if id_column == sequence and not options.get("id_column"):
+    if id_column == sequence and not options.id_column:
         id_column = None
-    label = _chosen(heading, options.get("label"), path, line)
+    label = _chosen(heading, options.label, path, line)
     for index in (sequence, id_column, label):
         if index is not None and heading[index] and heading.count(heading[index]) > 1:
             raise InputError(f"two columns are called {heading[index]!r}; rename one", path, line)
@@ -152,7 +152,7 @@ def _without_heading(sample: list[Row], options: ReadOptions, path: str) -> Colu
     rows = _table_rows(sample)
     if not rows:
         raise InputError("no FASTA header line, and no row of a table", path)
-    (line, first), given = rows[0], options.get("sequence_column")
+    (line, first), given = rows[0], options.sequence_column
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     heading = [str(number) for number in range(1, width + 1)]
     sequence = _chosen(heading, given, path, line)
@@ -163,16 +163,14 @@ def _without_heading(sample: list[Row], options: ReadOptions, path: str) -> Colu
         if len(found) != 1 or not _is_data(first, rows[1:], found[0]):
             raise _no_column(rows, found, path)
         sequence = found[0]
-        if width == 1 and not options.get("format") and _is_wrapped(_cells(rows, 0)):
+        if width == 1 and not options.format and _is_wrapped(_cells(rows, 0)):
             raise InputError(WRAPPED, path, line)
-    id_column = _chosen(heading, options.get("id_column"), path, line)
+    id_column = _chosen(heading, options.id_column, path, line)
     names = _cells(rows, 0)
     is_unique = len(set(names)) == len(names) and not any(map(is_number, names))
-    if id_column is None and sequence and is_unique and options.get("label") != "1":
+    if id_column is None and sequence and is_unique and options.label != "1":
         id_column = 0
-    return Columns(
-        heading, line, sequence, id_column, _chosen(heading, options.get("label"), path, line)
-    )
+    return Columns(heading, line, sequence, id_column, _chosen(heading, options.label, path, line))
 
 
 def _is_surely_sequence(cell: str) -> bool:

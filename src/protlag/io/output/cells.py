@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, partial
 
-import numpy as np
+from ...batches import Names, Texts
+from ...kernels import _render
 
 # Apostrophes already in front get one more, so that taking one off always restores the text.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
@@ -12,24 +14,22 @@ NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 HARMLESS_LABEL = f"[-+]|{NUMBER}"
 # Where the decimal mark is a comma, spreadsheets split CSV at semicolons.
 NEEDS_QUOTES = {",": ',;\t"\r\n', "\t": '\t"\r\n'}
-_ORDINARY = bytes(range(33, 127)).translate(None, b"'-=+@")
+# For each separator, the bytes that may need care anywhere in a cell, and those that do in front
+_ANYWHERE = {
+    separator: bytes(byte > 126 or chr(byte) in special for byte in range(256))
+    for separator, special in NEEDS_QUOTES.items()
+}
+_IN_FRONT = bytes(byte <= 32 or byte in b"'-=+@" for byte in range(256))
 
 
-def to_cells(texts: list[str], separator: str, are_labels: bool = False) -> list[bytes]:
-    joined = "\n".join(texts)
-    special = NEEDS_QUOTES[separator]
-    if not any(character in joined for character in special[:-1]):
-        lines = joined.encode(errors="backslashreplace")
-        if _start_plainly(lines, len(texts)):
-            return lines.split(b"\n")
-    return [_to_cell(text, special, are_labels).encode(errors="backslashreplace") for text in texts]
-
-
-def _start_plainly(lines: bytes, count: int) -> bool:
-    """Whether there are `count` lines, and each starts with a character that is harmless."""
-    text = np.frombuffer(b"\n%b\n" % lines, np.uint8)
-    firsts = text[np.flatnonzero(text[:-1] == ord("\n")) + 1].tobytes()
-    return len(firsts) == count and not firsts.translate(None, _ORDINARY)
+def to_cells(strings: Names, separator: str, are_labels: bool = False) -> Texts:
+    texts = Texts.of(strings)
+    unusual = _render.find_unusual(texts.data, texts.offsets, _ANYWHERE[separator], _IN_FRONT)
+    if not unusual.any():
+        return texts
+    to_cell = cache(partial(_to_cell, special=NEEDS_QUOTES[separator], is_label=are_labels))
+    pairs = zip(texts, unusual.tolist(), strict=True)
+    return Texts.of([to_cell(text) if is_unusual else text for text, is_unusual in pairs])
 
 
 def _to_cell(text: str, special: str, is_label: bool) -> str:

@@ -6,11 +6,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from ...descriptors.parameters import whole
+import numpy as np
+
+from ...core.parameters import check_int
 from ...errors import ParameterError
-from .formats import RECIPE, beside, format_of
-from .rows import Layout
+from ...workers import Workers
+from ..checksums import FileSet
+from ..recipe import OutputEntry
+from .formats import format_of
+from .paths import RECIPE, beside
+from .rows import Schema
 from .staging import STANDARD_OUTPUT, Staging, is_stream
 from .writer import Writer
 
@@ -28,7 +35,7 @@ class Destination:
         if not self.is_stream and self.path.is_dir():
             raise ParameterError(f"{self.path} is a folder: give the name of a file to write")
         self.format = format_of(self.path, format, "tsv" if self.is_stream else None)
-        self.precision = None if precision is None else whole(1, 17)("precision", precision)
+        self.precision = None if precision is None else check_int("precision", precision, 1, 17)
         if not self.format.is_text and self.is_stream:
             raise ParameterError(f"{self.format.name} output needs a file: give its name with -o")
         if not self.format.is_text and precision is not None:
@@ -36,7 +43,7 @@ class Destination:
         if not self.is_stream and not self.path.parent.is_dir():
             raise ParameterError(f"{self.path}: there is no folder {self.path.parent}")
 
-    def protect(self, inputs: Iterable[Path | int]) -> None:
+    def protect(self, inputs: Iterable[Path | int | FileSet]) -> None:
         """Check the output and its side files, as the function of this name does."""
         if self.is_stream:
             return
@@ -44,13 +51,16 @@ class Destination:
         suffixes = (*self.format.side_files, RECIPE)  # every format removes an older recipe
         protect([self.path, *(beside(real, suffix) for suffix in suffixes)], inputs)
 
+    def entry(self, rows: int) -> OutputEntry:
+        return {"format": self.format.name, "precision": self.precision, "rows": rows}
+
     @contextmanager
-    def open(self, layout: Layout) -> Iterator[Writer]:
+    def open(self, schema: Schema, workers: Workers) -> Iterator[Writer[Any]]:
         """A writer, whose files take their names if the block ends well."""
         staging = Staging(self.path)
         try:
             with staging:
-                yield self.format.writer(staging, self.format, layout, self.precision)
+                yield self.format.writer(staging, schema, self.precision, workers)
         except OSError as error:
             if _is_about_output(error, staging):
                 error.filename = (
@@ -59,12 +69,12 @@ class Destination:
             raise
 
 
-def protect(outputs: Iterable[Path], inputs: Iterable[Path | int]) -> None:
-    """Refuse to replace an input (a path or a file descriptor), or a read-only file."""
+def protect(outputs: Iterable[Path], inputs: Iterable[Path | int | FileSet]) -> None:
+    """Refuse to replace an input (a path, a file descriptor or a set), or a read-only file."""
     existing = {path: path.stat() for path in outputs if path.exists()}
-    for status in _statuses(inputs) if existing else ():
+    for one in inputs if existing else ():
         for path in existing:
-            if os.path.samestat(status, existing[path]):
+            if _is_among(existing[path], one):
                 raise ParameterError(f"{path} is also an input: give the output another name")
     for path in existing:
         if path.is_dir() or not os.access(path, os.W_OK):
@@ -72,10 +82,13 @@ def protect(outputs: Iterable[Path], inputs: Iterable[Path | int]) -> None:
             raise OSError(code, os.strerror(code), str(path))
 
 
-def _statuses(files: Iterable[Path | int]) -> Iterator[os.stat_result]:
-    for file in files:
-        with suppress(FileNotFoundError):  # such as a file that only a Dask client has read
-            yield os.stat(file)
+def _is_among(status: os.stat_result, files: Path | int | FileSet) -> bool:
+    if isinstance(files, FileSet):
+        same = files.status["inode"].view(np.uint64) == status.st_ino
+        return status.st_dev in files.status["device"].view(np.uint64)[same].tolist()
+    with suppress(FileNotFoundError):  # such as a file that only a Dask client has read
+        return os.path.samestat(os.stat(files), status)
+    return False
 
 
 def _is_about_output(error: OSError, staging: Staging) -> bool:

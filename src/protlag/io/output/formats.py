@@ -1,53 +1,42 @@
 """Choose an output's format by its name."""
 
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import ParameterError
-from .rows import Layout, Rows
-
-if TYPE_CHECKING:
-    from .writer import Writer
-
-IDS, COLUMNS, RECIPE = ".ids.tsv", ".columns.tsv", ".recipe.json"  # added to the output's name
-COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+from . import libsvm, npy, parquet, text
+from .paths import COLUMNS, IDS, RECIPE, compression_of
+from .rows import Table
+from .writer import Writer
 
 
-class Format(NamedTuple):
+class OutputFormat(NamedTuple):
     name: str
-    module: str  # has the class `Writer` and the function `read`
     suffixes: tuple[str, ...]
-    side_files: tuple[str, ...]
-    is_text: bool
-
-    @property
-    def writer(self) -> type["Writer"]:
-        return import_module(self.module, __package__).Writer
-
-    def read(self, path: Path, dtype: str) -> tuple[Layout, Iterator[Rows]]:
-        module: Any = import_module(self.module, __package__)
-        return module.read(path, self, dtype)
+    writer: type[Writer[Any]]
+    read: Callable[[Path, str], Table]  # of a path and a dtype
+    side_files: tuple[str, ...] = (RECIPE,)
+    is_text: bool = True
 
 
+NUMBERS = (IDS, COLUMNS, RECIPE)
 FORMATS = {
     format.name: format
     for format in (
-        Format("csv", ".text", (".csv",), (RECIPE,), True),
-        Format("tsv", ".text", (".tsv", ".tab", ".txt"), (RECIPE,), True),
-        Format("npy", ".npy", (".npy",), (IDS, COLUMNS, RECIPE), False),
-        Format("parquet", ".parquet", (".parquet", ".pq"), (), False),
-        Format("libsvm", ".libsvm", (".libsvm", ".svm"), (IDS, COLUMNS, RECIPE), True),
+        OutputFormat("csv", (".csv",), text.CsvWriter, partial(text.read, ",")),
+        OutputFormat("tsv", (".tsv", ".tab", ".txt"), text.TsvWriter, partial(text.read, "\t")),
+        OutputFormat("npy", (".npy",), npy.NpyWriter, npy.read, NUMBERS, is_text=False),
+        OutputFormat(
+            "parquet", (".parquet", ".pq"), parquet.ParquetWriter, parquet.read, (), False
+        ),
+        OutputFormat("libsvm", (".libsvm", ".svm"), libsvm.LibsvmWriter, libsvm.read, NUMBERS),
     )
 }
 
 
-def compression_of(path: Path) -> str | None:
-    return COMPRESSIONS.get(path.suffix.lower())
-
-
-def format_of(path: Path, name: str | None = None, default: str | None = None) -> Format:
+def format_of(path: Path, name: str | None = None, default: str | None = None) -> OutputFormat:
     """The format called `name`, or else the one that the path's suffix stands for."""
     suffix = Path(path.stem if compression_of(path) else path).suffix.lower()
     name = name or next((f.name for f in FORMATS.values() if suffix in f.suffixes), default)
@@ -59,7 +48,3 @@ def format_of(path: Path, name: str | None = None, default: str | None = None) -
     if compression_of(path) and not FORMATS[name].is_text:
         raise ParameterError(f"{path}: only text formats can be compressed")
     return FORMATS[name]
-
-
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)

@@ -3,28 +3,24 @@
 from typing import Any
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
-TEXT_VALUES = 1 << 15  # turned into text at a time, so that it stays in cache
+from ...batches import Texts
+from ...kernels import _render
+
 EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 
 
-def number_lines(values: NDArray[Any], precision: int | None) -> list[bytes]:
-    """Each row's numbers, with commas between them."""
+def render_lines(
+    cells: list[Texts],
+    values: NDArray[Any],
+    separator: str,
+    precision: int | None = None,
+    as_pairs: bool = False,
+) -> memoryview:
+    """A line for each row: its cells, then its values, or LIBSVM's `index:value` for each."""
     values = np.ascontiguousarray(values if precision is None else rounded(values, precision))
-    dumps, option = orjson.dumps, orjson.OPT_SERIALIZE_NUMPY
-    lines = [dumps(row, None, option)[1:-1] for row in values]
-    finite = np.isfinite(values)
-    for index in () if finite.all() else np.flatnonzero(~finite.all(axis=1)):
-        # JSON has only `null` for all three.
-        odd = values[index, ~finite[index]]
-        if np.isnan(odd).all():
-            lines[index] = lines[index].replace(b"null", b"NaN")
-        else:
-            words = tuple(b"Inf" if x > 0 else b"-Inf" if x < 0 else b"NaN" for x in odd)
-            lines[index] = lines[index].replace(b"null", b"%b") % words
-    return lines
+    return _render.render_lines(cells, values, ord(separator), as_pairs).data
 
 
 def rounded(values: NDArray[Any], digits: int) -> NDArray[Any]:

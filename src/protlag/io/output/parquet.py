@@ -3,16 +3,30 @@
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import orjson
+from numpy.typing import NDArray
 
+from ...batches import Texts
 from ...errors import InputError, ParameterError, import_extra
-from . import writer
-from .formats import Format
-from .parquet_metadata import MAGIC, RECIPE_KEY, Column, Group, footer, page_header
-from .rows import FIELDS, Layout, Rows
+from ...kernels import _render
+from ...workers import Workers
+from ..recipe import Recipe, to_json
+from .parquet_metadata import (
+    MAGIC,
+    RECIPE_KEY,
+    WRITER,
+    Column,
+    Group,
+    footer,
+    footer_end,
+    page_header,
+)
+from .rows import FIELDS, Rows, Schema, Table
+from .staging import Staging
+from .text import as_strings
+from .writer import VALUES, Piece, Writer
 
 MAX_WIDTH = 50_000  # past this, a reader needs more memory for the footer than is sensible
 MAX_FOOTER_BYTES = 1 << 31
@@ -20,96 +34,136 @@ CHUNK_BYTES = 40  # in the footer, for each column of each group, besides the co
 # Readers are slow on many row groups, so they are as large as the memory budget allows.
 GROUP_BYTES = 1 << 27
 GROUP_ROWS = 1 << 16
-TILE_VALUES = 1 << 15  # transposed at a time, within the cache
+PIECE_BYTES = 1 << 22
+
+Leading = Texts | NDArray[np.bool_]
 
 
-class Writer(writer.Writer):
-    def start(self) -> None:
-        _, width, dtype, fields = self.layout
-        if width > MAX_WIDTH:
+class Columns(NamedTuple):
+    """Some rows, column by column."""
+
+    leading: list[Leading]  # the ids, then the fields
+    values: NDArray[Any]  # (width, rows)
+
+    def part(self, rows: slice) -> "Columns":
+        return Columns([column[rows] for column in self.leading], self.values[:, rows])
+
+
+class ParquetWriter(Writer[Columns]):
+    def __init__(
+        self, staging: Staging, schema: Schema, precision: int | None, workers: Workers
+    ) -> None:
+        super().__init__(staging, schema, precision, workers)
+        if schema.width > MAX_WIDTH:
             raise ParameterError(
-                f"{width:,} columns are too many for Parquet, where the limit is {MAX_WIDTH:,}; "
-                "write .npy or .libsvm"
+                f"{schema.width:,} columns are too many for Parquet, where the limit is "
+                f"{MAX_WIDTH:,}; write .npy or .libsvm"
             )
-        self.heads: dict[str, list[Any]] = {name: [] for name in ("id", *fields)}
-        self.columns = [Column(n.encode(), "bool" if n == "filled" else "text") for n in self.heads]
-        self.columns += [Column(name, dtype) for name in _encoded(list(self.layout.columns))]
-        self.groups: list[Group] = []
+        types = {name: "bool" if FIELDS[name] is bool else "text" for name in schema.fields}
+        self.columns = [
+            Column(name.encode(), kind) for name, kind in {"id": "text", **types}.items()
+        ]
+        self.columns += [
+            Column(name.encode(), schema.dtype) for name in Texts.of(list(schema.columns()))
+        ]
         footer_bytes = sum(len(column.name) + CHUNK_BYTES for column in self.columns)
         self.most_groups = MAX_FOOTER_BYTES // footer_bytes - 1
-        number = np.dtype(dtype).newbyteorder("<")
-        # An odd length keeps the columns from competing for the same cache lines.
-        capacity = min(GROUP_BYTES // (width * number.itemsize), GROUP_ROWS) | 1
-        self.values = np.empty((width, capacity), number)
-        self.file.write(MAGIC)
+        row_bytes = schema.width * np.dtype(schema.dtype).itemsize
+        self.group_rows = min(GROUP_BYTES // row_bytes, GROUP_ROWS)
+        self.groups: list[Group] = []
+        self.held: list[Columns] = []
+        self.write(self.piece(MAGIC))
 
-    def write(self, rows: Rows) -> None:
-        start, capacity = 0, self.values.shape[1]
-        tile = max(32, TILE_VALUES // self.layout.width)
-        while start < len(rows.ids):
-            held = len(self.heads["id"])
-            stop = min(len(rows.ids), start + tile, start + capacity - held)
-            self.values[:, held : held + stop - start] = rows.values[start:stop].T
-            self.heads["id"] += rows.ids[start:stop]
-            for name, values in rows.fields.items():
-                self.heads[name] += values[start:stop].tolist()
-            if len(self.heads["id"]) == capacity:
+    def render(self, rows: Rows) -> Columns:
+        fields = (f if f.dtype == bool else Texts.of(as_strings(f)) for f in rows.fields.values())
+        leading = [_valid_text(Texts.of(rows.ids)), *fields]
+        return Columns(leading, _render.transpose(np.ascontiguousarray(rows.values)))
+
+    def append(self, rendered: Columns) -> None:
+        while count := rendered.values.shape[1]:
+            taken = min(count, self.group_rows - self.rows % self.group_rows)
+            self.held.append(rendered.part(slice(taken)))
+            self.rows, rendered = self.rows + taken, rendered.part(slice(taken, None))
+            if self.rows % self.group_rows == 0:
                 self._write_group()
-            start = stop
 
     def _write_group(self) -> None:
+        """Each column of a group is one page, which workers gather from the rows that are held."""
         if len(self.groups) == self.most_groups:
             raise ParameterError("this is more than one Parquet file holds; write it in shards")
-        count = len(self.heads["id"])
-        group = Group(count, self.file.tell(), [])
-        for name, values in self.heads.items():
-            page = _packed_flags(values) if name == "filled" else _packed_texts(values)
-            group.page_sizes.append(self.file.write(page_header(count, len(page)) + page))
-            values.clear()
-        size = count * self.values.itemsize
-        header = page_header(count, size)
-        for column in self.values:
-            self.file.write(header)
-            self.file.write(column[:count].data)
-        group.page_sizes.append(len(header) + size)
+        held, self.held = self.held, []
+        count, itemsize = sum(part.values.shape[1] for part in held), held[0].values.itemsize
+        header = np.frombuffer(page_header(count, count * itemsize), np.uint8)
+        size, width = len(header) + count * itemsize, self.schema.width
+
+        def leading_page(index: int) -> Piece:
+            page = _plain([part.leading[index] for part in held])
+            return self.piece(b"".join([page_header(count, len(page)), page.data]))
+
+        def value_pages(columns: range) -> Piece:
+            parts = [part.values[columns.start : columns.stop].view(np.uint8) for part in held]
+            headers = np.broadcast_to(header, (len(columns), len(header)))
+            pages = np.empty((len(columns), size), np.uint8)
+            return self.piece(np.concatenate([headers, *parts], axis=1, out=pages).data)
+
+        group, step = Group(count, self.checksums[VALUES].size, []), max(PIECE_BYTES // size, 1)
+        for piece in self.workers.map(leading_page, range(len(held[0].leading))):
+            group.page_sizes.append(piece.checksum.size)
+            self.write(piece)
+        slabs = (range(width)[start : start + step] for start in range(0, width, step))
+        for piece in self.workers.map(value_pages, slabs):
+            self.write(piece)
+        group.page_sizes.append(size)
         self.groups.append(group)
 
-    def finish(self, recipe: dict[str, Any]) -> None:
-        if self.heads["id"]:
+    def finish(self, recipe: Recipe | None) -> None:
+        """The checksum covers all that comes before the recipe, which ends the footer."""
+        if self.held:
             self._write_group()
-        size = sum(map(self.file.write, footer(self.columns, self.groups, orjson.dumps(recipe))))
-        self.file.write(size.to_bytes(4, "little") + MAGIC)
+        start = self.checksums[VALUES].size
+        for part in footer(self.columns, self.groups):
+            self.write(self.piece(part))
+        self.write(self.piece(footer_end(to_json(recipe and self.sealed(recipe)))))
+        self.write(self.piece((self.checksums[VALUES].size - start).to_bytes(4, "little") + MAGIC))
 
 
-def _encoded(texts: list[str]) -> list[bytes]:
-    return [text.encode("utf-8", "backslashreplace") for text in texts]
+def _valid_text(texts: Texts) -> Texts:
+    """Ids from a file may hold bytes that are not UTF-8, which become escapes."""
+    own = texts.data[texts.offsets[0] : texts.offsets[-1]]
+    return texts if own.max(initial=0) < 128 else Texts.of(list(texts))
 
 
-def _packed_texts(texts: list[str]) -> bytes:
-    return b"".join([len(text).to_bytes(4, "little") + text for text in _encoded(texts)])
+def _plain(parts: list[Leading]) -> NDArray[np.uint8]:
+    """A column in Parquet's plain encoding."""
+    if isinstance(parts[0], Texts):
+        joined = Texts.concatenate(parts)  # type: ignore[arg-type]
+        return _render.prefix_sizes(joined.data, joined.offsets)
+    return np.packbits(np.concatenate(parts), bitorder="little")
 
 
-def _packed_flags(flags: list[bool]) -> bytes:
-    return np.packbits(flags, bitorder="little").tobytes()
+def embedded_recipe(path: Path) -> tuple[bytes | None, bool]:
+    """The recipe, and whether protlag wrote the file. Another program may have written it again."""
+    metadata = import_extra("pyarrow.parquet", "parquet").read_metadata(path)
+    return (metadata.metadata or {}).get(RECIPE_KEY), metadata.created_by.startswith(WRITER)
 
 
-def embedded_recipe(path: Path) -> bytes | None:
-    parquet = import_extra("pyarrow.parquet", "parquet")
-    return (parquet.read_metadata(path).metadata or {}).get(RECIPE_KEY)
+def read_ids(path: Path) -> list[str]:
+    table = import_extra("pyarrow.parquet", "parquet").read_table(path, columns=["id"])
+    return table["id"].to_pylist()
 
 
-def read(path: Path, format: Format, dtype: str) -> tuple[Layout, Iterator[Rows]]:
+def read(path: Path, dtype: str) -> Table:
     parquet = import_extra("pyarrow.parquet", "parquet")
     names = parquet.read_schema(path).names
     if names[:1] != ["id"]:
         raise InputError("this is not a table of features: its first column is not 'id'", path)
     fields = tuple(takewhile(FIELDS.__contains__, names[1:]))
     first = 1 + len(fields)
-    layout = Layout(names[first:], len(names) - first, dtype, fields)
+    schema = Schema(names[first:].__iter__, len(names) - first, dtype, fields)
 
     def blocks() -> Iterator[Rows]:
         with parquet.ParquetFile(path, buffer_size=1 << 12, pre_buffer=False) as file:
-            for block in file.iter_batches(layout.block_rows, use_threads=False):
+            for block in file.iter_batches(schema.block_rows, use_threads=False):
                 numbers = block.select(range(first, len(names))).to_tensor(null_to_nan=True)
                 yield Rows(
                     block["id"].to_pylist(),
@@ -117,4 +171,4 @@ def read(path: Path, format: Format, dtype: str) -> tuple[Layout, Iterator[Rows]
                     {name: np.array(block[name].to_pylist(), FIELDS[name]) for name in fields},
                 )
 
-    return layout, blocks()
+    return schema, blocks()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..._version import __version__
 
 MAGIC = b"PAR1"
-RECIPE_KEY = b"protlag"
+RECIPE_KEY, WRITER = b"protlag", "protlag version"
 TYPES = {"bool": 0, "float32": 4, "float64": 5, "text": 6}
 DATA_PAGE = PLAIN = REQUIRED = UNCOMPRESSED = UTF8 = 0
 RLE = 3
@@ -41,17 +41,20 @@ def page_header(rows: int, size: int) -> bytes:
     return sizes + _field(2, STRUCT) + _i32(1, rows) + encodings + END + END
 
 
-def footer(columns: Sequence[Column], groups: Sequence[Group], recipe: bytes) -> Iterator[bytes]:
-    """FileMetaData, in pieces."""
+def footer(columns: Sequence[Column], groups: Sequence[Group]) -> Iterator[bytes]:
+    """FileMetaData as far as the recipe, in pieces."""
     yield _i32(1, 1) + _list(1, STRUCT, 1 + len(columns))
     yield _text(4, b"schema") + _i32(1, len(columns)) + END
-    yield from map(_schema_element, columns)
+    yield b"".join(map(_schema_element, columns))
     yield _i64(1, sum(group.rows for group in groups)) + _list(1, STRUCT, len(groups))
     openings = list(map(_chunk_opening, columns))
     for group in groups:
         yield _row_group(group, openings)
-    yield _list(1, STRUCT, 1) + _text(1, RECIPE_KEY) + _text(1, recipe) + END
-    yield _text(1, f"protlag version {__version__}".encode()) + END
+
+
+def footer_end(recipe: bytes) -> bytes:
+    entry = _list(1, STRUCT, 1) + _text(1, RECIPE_KEY) + _text(1, recipe) + END
+    return entry + _text(1, f"{WRITER} {__version__}".encode()) + END
 
 
 def _schema_element(column: Column) -> bytes:

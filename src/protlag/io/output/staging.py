@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
-from .formats import RECIPE, beside, compression_of
+from ..._platform import locked_folder
+from .paths import RECIPE, beside, compression_of
 
 STANDARD_OUTPUT = Path("-")
 
@@ -45,7 +46,7 @@ class Staging:
             self._discard()
             raise
 
-    def open(self, suffix: str = "") -> BinaryIO:
+    def open(self, suffix: str = "", compresses: bool = True) -> BinaryIO:
         target: Path | int = self.path
         if self.path == STANDARD_OUTPUT:
             sys.stdout.flush()
@@ -58,8 +59,8 @@ class Staging:
         mode = "wb" if isinstance(target, int) else "ab" if self.is_stream else "xb"
         file = cast(BinaryIO, open(target, mode))  # noqa: SIM115
         self.files.append(file)
-        if self.compression and not suffix:
-            from xopen import xopen
+        if self.compression and compresses and not suffix:
+            from xopen import xopen  # slow to import
 
             file = xopen(file, "wb", format=self.compression, threads=0)
             self.files.append(file)
@@ -76,16 +77,18 @@ class Staging:
         for staged, final in moves:
             with suppress(OSError):  # a new file, or a file system without permissions
                 staged.chmod(final.stat().st_mode & 0o777)
-        if moves:
+        if not moves:
+            return
+        with locked_folder(self.path.parent):  # so that two runs cannot mix their files
             beside(self.path, RECIPE).unlink(missing_ok=True)
-        try:
-            for staged, final in moves:
-                staged.replace(final)
-        except KeyboardInterrupt:  # too late to go back
-            for staged, final in moves:
-                with suppress(FileNotFoundError):
+            try:
+                for staged, final in moves:
                     staged.replace(final)
-            raise
+            except KeyboardInterrupt:  # too late to go back
+                for staged, final in moves:
+                    with suppress(FileNotFoundError):
+                        staged.replace(final)
+                raise
 
     def _discard(self) -> None:
         for staged in self.staged.values():
@@ -97,5 +100,5 @@ class Staging:
 
 
 class _TextOutput:
-    def write(self, data: bytes) -> None:
-        sys.stdout.write(data.decode())
+    def write(self, data: bytes | memoryview) -> None:
+        sys.stdout.write(str(data, "utf-8"))

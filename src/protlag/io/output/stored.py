@@ -2,41 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from ...errors import InputError, ProtlagError
-from ..checksums import fingerprint
-from .formats import FORMATS, IDS, RECIPE, Format, beside, format_of
-from .rows import Layout, Rows
+from ...errors import InputError
+from ...kernels import default_threads
+from ...workers import Workers
+from ..checksums import FileSet
+from ..recipe import Recipe, parse_recipe, reading
+from .formats import FORMATS, OutputFormat, format_of
+from .parquet import embedded_recipe
+from .paths import IDS, RECIPE, beside
+from .rows import Rows, Table
 
-# A recipe has version 2 only if it names a mended scale. In version 1 that name is the misprint.
-RECIPE_VERSIONS = (1, 2)
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Name the file in whatever a library says about its content."""
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, AttributeError, EOFError) as error:
-        if isinstance(error, ProtlagError):
-            raise
-        raise InputError(f"damaged, or not written by protlag ({error!s})", path) from None
-
-
-def parse_recipe(text: bytes, path: Path) -> dict[str, Any]:
-    import orjson
-
-    with reading(path):
-        recipe = orjson.loads(text.removeprefix(b"\xef\xbb\xbf"))
-    if not isinstance(recipe, dict) or "recipe_version" not in recipe:
-        raise InputError("this is not a recipe", path)
-    if recipe["recipe_version"] not in RECIPE_VERSIONS:
-        cause = f"this recipe has version {recipe['recipe_version']!r}, and needs a newer protlag"
-        raise InputError(cause, path)
-    return recipe
+SAMPLE_BYTES = 1 << 14  # 0.1.0 took its checksums from samples of this size
 
 
 class Stored:
@@ -46,19 +24,21 @@ class Stored:
         path.stat()
         # A workflow manager may link an output into a task's folder without its side files.
         self.path = path if beside(path, RECIPE).exists() else Path(os.path.realpath(path))
-        self.recipe: dict[str, Any] | None = None
+        self.recipe: Recipe | None = None
+        self.checksums: dict[Path, str] = {}
         with reading(path):
             self.format = self._read_recipe(path)
+            self._check(every_byte=False)
 
-    def _read_recipe(self, named: Path) -> Format:
+    def _read_recipe(self, named: Path) -> OutputFormat:
         path, side = self.path, beside(self.path, RECIPE)
         with path.open("rb") as file:
             is_parquet = file.read(4) == b"PAR1"
         if is_parquet:
-            from .parquet import embedded_recipe
-
-            text = embedded_recipe(path)
+            text, is_as_written = embedded_recipe(path)
             self.recipe = parse_recipe(text, path) if text else None
+            if self.recipe and is_as_written and "files" in self.recipe:
+                self.checksums[path] = self.recipe["files"]["values"]
             return FORMATS["parquet"]
         if not side.exists():
             format = format_of(named, default="libsvm")
@@ -68,17 +48,49 @@ class Stored:
         self.recipe = parse_recipe(side.read_bytes(), side)
         format = FORMATS[self.recipe["output"]["format"]]
         for suffix in ("", *format.side_files[:-1]):
-            if fingerprint([beside(path, suffix)]) != self.recipe["files"][suffix or "values"]:
-                advice = "" if IDS in format.side_files else "; move that away to use the table"
-                cause = f"changed since {side.name} was written, or from another run{advice}"
-                raise InputError(cause, beside(path, suffix))
+            self.checksums[beside(path, suffix)] = self.recipe["files"][suffix or "values"]
         return format
 
-    def read(self) -> tuple[Layout, Iterator[Rows]]:
+    def verify(self) -> None:
+        """Check every byte against the recipe. Opening checks only the sizes."""
+        with reading(self.path):
+            self._check(every_byte=True)
+
+    def _check(self, every_byte: bool) -> None:
+        for path, expected in self.checksums.items():
+            if self._matches(path, expected, every_byte):
+                continue
+            if not self.format.side_files:
+                raise InputError("damaged: its bytes do not have its recipe's checksum", path)
+            advice = "" if IDS in self.format.side_files else "; move that away to use the table"
+            recipe = beside(self.path, RECIPE).name
+            raise InputError(
+                f"changed since {recipe} was written, or from another run{advice}", path
+            )
+
+    def _matches(self, path: Path, expected: str, every_byte: bool) -> bool:
+        path.stat()
+        with Workers(default_threads() if every_byte else 1) as workers:
+            file = FileSet([path], workers)
+            if not expected.startswith("crc32:"):
+                return every_byte or file.fingerprint(SAMPLE_BYTES) == expected
+            _, size, crc = expected.split(":")
+            # A Parquet file goes on, with the recipe itself.
+            if file.size < int(size) or (file.size > int(size) and self.format.side_files):
+                return False
+            return not every_byte or file.checksum(0, int(size), {}, workers).crc == int(crc, 16)
+
+    @property
+    def rows(self) -> int:
+        """As its recipe counts them."""
+        return self.recipe["output"]["rows"] if self.recipe else 0
+
+    def read(self) -> Table:
+        self.verify()
         with reading(self.path):
             dtype = self.recipe["options"]["dtype"] if self.recipe else "float64"
-            layout, blocks = self.format.read(self.path, dtype)
-        return layout, self._counted(blocks)
+            schema, blocks = self.format.read(self.path, dtype)
+        return schema, self._counted(blocks)
 
     def _counted(self, blocks: Iterator[Rows]) -> Iterator[Rows]:
         count = 0
@@ -86,9 +98,9 @@ class Stored:
             for rows in blocks:
                 count += len(rows.ids)
                 yield rows
-                if self.recipe and count > self.recipe["output"]["rows"]:
+                if self.recipe and count > self.rows:
                     break
-            if self.recipe and count != self.recipe["output"]["rows"]:
+            if self.recipe and count != self.rows:
                 raise InputError("it does not have the rows that its recipe counts", self.path)
 
     @property

@@ -3,59 +3,59 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...batches import Texts
 from ...errors import InputError
-from . import writer
 from .cells import from_cells, to_cells
-from .formats import Format
-from .numbers import TEXT_VALUES, number_lines
-from .rows import FIELDS, Layout, Rows
+from .numbers import render_lines
+from .rows import FIELDS, Rows, Schema, Table
+from .writer import VALUES, Buffer, PieceWriter
 
-SEPARATORS = {"csv": ",", "tsv": "\t"}
-
-
-class Writer(writer.Writer):
-    def start(self) -> None:
-        self.separator = SEPARATORS[self.format.name]
-        names = chain(["id"], self.layout.fields, self.layout.columns)
-        write_names(self.file, names, self.separator, self.separator.encode())
-
-    def write(self, rows: Rows) -> None:
-        heads, separator = row_heads(rows, self.separator), self.separator.encode()
-        step = max(1, TEXT_VALUES // self.layout.width)
-        for start in range(0, len(heads), step):
-            lines = number_lines(rows.values[start : start + step], self.precision)
-            if separator != b",":
-                lines = [line.replace(b",", separator) for line in lines]
-            pieces = [b"", separator, b"", b"\n"] * len(lines)
-            pieces[0::4], pieces[2::4] = heads[start : start + step], lines
-            self.file.write(b"".join(pieces))
+NAMES_AT_A_TIME = 1 << 15
 
 
-def write_names(file: BinaryIO, names: Iterable[str], separator: str, between: bytes) -> None:
-    names, before = iter(names), b""
-    while some := list(islice(names, TEXT_VALUES)):
-        file.write(before + between.join(to_cells(some, separator)))
-        before = between
-    file.write(b"\n")
+class CsvWriter(PieceWriter):
+    separator: ClassVar[str] = ","
+
+    def headers(self) -> dict[str, Iterable[Buffer]]:
+        names = chain(["id"], self.schema.fields, self.schema.columns())
+        return {VALUES: name_lines(names, self.separator, self.separator.encode())}
+
+    def bodies(self, rows: Rows) -> dict[str, Buffer]:
+        cells = leading_cells(rows, self.separator)
+        return {VALUES: render_lines(cells, rows.values, self.separator, self.precision)}
 
 
-def row_heads(rows: Rows, separator: str) -> list[bytes]:
-    """What stands in front of each row's values."""
-    columns = [to_cells(rows.ids, separator)]
-    for name, values in rows.fields.items():
-        texts = (values if name == "label" else values.astype(int).astype(str)).tolist()
-        columns.append(to_cells(texts, separator, are_labels=True))
-    if len(columns) == 1:
-        return columns[0]
-    return list(map(separator.encode().join, zip(*columns, strict=True)))
+class TsvWriter(CsvWriter):
+    separator = "\t"
+
+
+def name_lines(names: Iterable[str], separator: str, between: bytes) -> Iterator[bytes]:
+    """The names as cells, a few at a time, with a line end after the last."""
+    names = iter(names)
+    some = list(islice(names, NAMES_AT_A_TIME))
+    while some:
+        text = between.join(map(str.encode, to_cells(some, separator)))
+        some = list(islice(names, NAMES_AT_A_TIME))
+        yield text + (between if some else b"\n")
+
+
+def leading_cells(rows: Rows, separator: str) -> list[Texts]:
+    """The columns that stand in front of the values."""
+    fields = (to_cells(as_strings(values), separator, True) for values in rows.fields.values())
+    return [to_cells(rows.ids, separator), *fields]
+
+
+def as_strings(field: NDArray[Any]) -> list[str]:
+    return list(map(str, (field.astype(int) if field.dtype == bool else field).tolist()))
 
 
 def open_text(path: Path) -> IO[str]:
-    from xopen import xopen
+    from xopen import xopen  # slow to import
 
     return xopen(path, "rt", encoding="utf-8-sig", newline="", threads=0)
 
@@ -64,30 +64,30 @@ def parse(lines: Iterable[str], separator: str, dtype: Any, most: int | None) ->
     return np.loadtxt(lines, dtype, None, separator, ndmin=1, max_rows=most, quotechar='"')
 
 
-def read(path: Path, format: Format, dtype: str) -> tuple[Layout, Iterator[Rows]]:
-    layout = read_header(path, SEPARATORS[format.name], dtype)
-    return layout, read_rows(path, SEPARATORS[format.name], layout, layout.block_rows)
+def read(separator: str, path: Path, dtype: str) -> Table:
+    schema = read_header(path, separator, dtype)
+    return schema, read_rows(path, separator, schema, schema.block_rows)
 
 
-def read_header(path: Path, separator: str, dtype: str) -> Layout:
+def read_header(path: Path, separator: str, dtype: str) -> Schema:
     with open_text(path) as file:
         first = file.readline()
         if first.split(separator, 1)[0].strip('"\r\n') != "id":
             raise InputError("this is not a table of features: its first column is not 'id'", path)
         names = from_cells(parse(chain([first], file), separator, object, 1)[1:])
     fields = tuple(takewhile(FIELDS.__contains__, names))
-    return Layout(names[len(fields) :], len(names) - len(fields), dtype, fields)
+    return Schema(names[len(fields) :].__iter__, len(names) - len(fields), dtype, fields)
 
 
-def read_rows(path: Path, separator: str, layout: Layout, block_rows: int) -> Iterator[Rows]:
-    record: list[Any] = [("id", object), *((name, FIELDS[name]) for name in layout.fields)]
-    record += [("values", layout.dtype, (layout.width,))] * bool(layout.width)
+def read_rows(path: Path, separator: str, schema: Schema, block_rows: int) -> Iterator[Rows]:
+    record: list[Any] = [("id", object), *((name, FIELDS[name]) for name in schema.fields)]
+    record += [("values", schema.dtype, (schema.width,))] * bool(schema.width)
     with open_text(path) as file:
         parse(file, separator, object, 1)
         for line in filter(str.strip, file):
             block = parse(chain([line], file), separator, record, block_rows)
-            fields = {name: block[name].copy() for name in layout.fields}
+            fields = {name: block[name].copy() for name in schema.fields}
             if "label" in fields:
                 fields["label"][:] = from_cells(fields["label"])
-            values = block["values"].copy() if layout.width else np.empty((len(block), 0))
+            values = block["values"].copy() if schema.width else np.empty((len(block), 0))
             yield Rows(from_cells(block["id"]), values, fields)

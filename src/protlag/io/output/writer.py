@@ -1,35 +1,103 @@
 """What the writers of all formats share."""
 
-from typing import Any
+import io
+from collections.abc import Iterable
+from typing import BinaryIO, Generic, NamedTuple, TypeVar
 
-from ..checksums import fingerprint
-from .formats import RECIPE, Format
-from .rows import Layout, Rows
+from ...workers import Workers
+from ..checksums import Checksum
+from ..recipe import Recipe, to_json
+from .paths import RECIPE
+from .rows import Rows, Schema
 from .staging import Staging
 
+Rendered = TypeVar("Rendered")
+Buffer = bytes | memoryview
 
-class Writer:
-    """Writes rows into staged files. A format fills in `start`, `write` and maybe `finish`."""
+VALUES = ""  # the suffix of the output itself, among those of its side files
+# xz's usual level needs 94 MB for each thread, to find repeats further apart than a piece is long.
+LEVELS = {"xz": 1}
+
+
+class Piece(NamedTuple):
+    """The next bytes of a file. Compressed pieces can be joined end to end."""
+
+    data: Buffer
+    checksum: Checksum
+
+
+class Writer(Generic[Rendered]):
+    """`render` is pure, so workers can call it. `append` takes its results, in order."""
 
     def __init__(
-        self, staging: Staging, format: Format, layout: Layout, precision: int | None
+        self, staging: Staging, schema: Schema, precision: int | None, workers: Workers
     ) -> None:
-        self.staging, self.format, self.layout, self.precision = staging, format, layout, precision
-        self.file = staging.open()
-        self.start()
+        self.staging, self.schema, self.precision = staging, schema, precision
+        self.workers = workers
+        self.files: dict[str, BinaryIO] = {}
+        self.checksums: dict[str, Checksum] = {}
+        self.rows = 0
 
-    def start(self) -> None:
+    def render(self, rows: Rows) -> Rendered:
         raise NotImplementedError
 
-    def write(self, rows: Rows) -> None:
+    def append(self, rendered: Rendered) -> None:
         raise NotImplementedError
 
-    def finish(self, recipe: dict[str, Any]) -> None:
-        """Put the recipe beside the files, with a fingerprint of each."""
-        import orjson
+    def finish(self, recipe: Recipe | None) -> None:
+        """A pipe has no recipe."""
+        raise NotImplementedError
 
-        self.staging.close()
-        if not self.staging.is_stream:
-            files = {key or "values": fingerprint([p]) for key, p in self.staging.staged.items()}
-            style = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-            self.staging.open(RECIPE).write(orjson.dumps(recipe | {"files": files}, option=style))
+    def piece(self, data: Buffer, suffix: str = VALUES) -> Piece:
+        if suffix == VALUES and (format := self.staging.compression):
+            from xopen import xopen  # slow to import
+
+            packed = io.BytesIO()
+            with xopen(packed, "wb", LEVELS.get(format), threads=0, format=format) as file:
+                file.write(data)
+            data = packed.getvalue()
+        return Piece(data, Checksum.of(data))
+
+    def write(self, piece: Piece, suffix: str = VALUES) -> None:
+        if suffix not in self.files:
+            self.files[suffix] = self.staging.open(suffix, compresses=False)
+        self.files[suffix].write(piece.data)
+        self.checksums[suffix] = self.checksums.get(suffix, Checksum()).then(piece.checksum)
+
+    def sealed(self, recipe: Recipe) -> Recipe:
+        """The recipe, with the checksum of all that has been written."""
+        files = {
+            suffix or "values": f"crc32:{size}:{crc:08x}"
+            for suffix, (size, crc) in sorted(self.checksums.items())
+        }
+        return {**recipe, "files": files}
+
+
+class PieceWriter(Writer[tuple[int, dict[str, Piece]]]):
+    """For a format whose rows follow one another, in files that have the recipe beside them."""
+
+    def headers(self) -> dict[str, Iterable[Buffer]]:
+        """What each file starts with, by suffix."""
+        raise NotImplementedError
+
+    def bodies(self, rows: Rows) -> dict[str, Buffer]:
+        """What these rows add to each file, by suffix."""
+        raise NotImplementedError
+
+    def render(self, rows: Rows) -> tuple[int, dict[str, Piece]]:
+        bodies = self.bodies(rows) if len(rows.ids) else {}
+        return len(rows.ids), {suffix: self.piece(data, suffix) for suffix, data in bodies.items()}
+
+    def append(self, rendered: tuple[int, dict[str, Piece]]) -> None:
+        if not self.files:  # not before, so that a run which fails at once prints nothing
+            for suffix, parts in self.headers().items():
+                for part in parts:
+                    self.write(self.piece(part, suffix), suffix)
+        self.rows += rendered[0]
+        for suffix, piece in rendered[1].items():
+            self.write(piece, suffix)
+
+    def finish(self, recipe: Recipe | None) -> None:
+        self.append((0, {}))
+        if recipe and not self.staging.is_stream:
+            self.staging.open(RECIPE).write(to_json(self.sealed(recipe), indent=2) + b"\n")

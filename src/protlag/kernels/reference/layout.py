@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arguments import SHORT, Bytes, Coding, Floats, Integers, Job
+from ..arguments import SHORT, Bytes, Coding, Floats, Integers, Task
 
 
 class Layout:
     """The codes of all records, each followed by enough masks that no lag reaches the next."""
 
-    def __init__(self, job: Job, letters: Bytes, coding: Coding, reach: int) -> None:
+    def __init__(self, job: Task, letters: Bytes, coding: Coding, reach: int) -> None:
         lengths = np.diff(job.offsets)
         self.job = job
         self.reach = min(reach, int(lengths.max(initial=0)))

@@ -12,17 +12,17 @@ from ..arguments import (
     Coding,
     Floats,
     Integers,
-    Job,
     Scaling,
     Scores,
     Statistic,
+    Task,
 )
 
 OFF_DIAGONAL = ~np.eye(20, dtype=bool)
 
 
 def scaled_profiles(
-    job: Job, scores: Scores, scaling: Scaling, lookup: Floats | None
+    job: Task, scores: Scores, scaling: Scaling, lookup: Floats | None
 ) -> Iterator[Floats]:
     """Each record's scores as doubles. One with no variance to scale by is NaN, and flagged."""
     for record, (start, end) in enumerate(pairwise(job.offsets.tolist())):
@@ -43,7 +43,7 @@ def scaled_profiles(
 
 
 def profile_products(
-    job: Job,
+    job: Task,
     scores: Scores,
     lags: range,
     out: Floats,
@@ -85,7 +85,7 @@ def _sum_pairs(earlier: Floats, later: Floats, statistic: Statistic, width: int)
 
 
 def range_sums(
-    job: Job,
+    job: Task,
     scores: Scores,
     starts: Integers,
     stops: Integers,
@@ -116,7 +116,7 @@ def range_sums(
 
 
 def residue_sums(
-    job: Job,
+    job: Task,
     scores: Scores,
     letters: Bytes,
     coding: Coding,
@@ -143,7 +143,7 @@ def residue_sums(
 
 
 @np.errstate(invalid="ignore")
-def signed_means(job: Job, scores: Scores, out: Floats) -> None:
+def signed_means(job: Task, scores: Scores, out: Floats) -> None:
     """Means of the row-standardised scores Z, split by sign: first those >= 0, then those < 0.
 
     A row holds the two means of each column; then, for each column and within it each lag, the two
@@ -167,7 +167,7 @@ def signed_means(job: Job, scores: Scores, out: Floats) -> None:
             job.flags[record] |= UNDEFINED * bool(np.isnan(block).any())
 
 
-def trigram_sums(job: Job, percentages: Scores, out: Floats, divisor: float) -> None:
+def trigram_sums(job: Task, percentages: Scores, out: Floats, divisor: float) -> None:
     """The sum over j of P[j, a] P[j + 1, b] P[j + 2, c], over `divisor`, at 400 a + 20 b + c."""
     for record, values in enumerate(scaled_profiles(job, percentages, Scaling.NONE, None)):
         if len(values) < 3:

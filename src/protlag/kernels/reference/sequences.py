@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arguments import UNDEFINED, Bytes, Coding, Floats, Integers, Job, Scales, Statistic
+from ..arguments import UNDEFINED, Bytes, Coding, Floats, Integers, Scales, Statistic, Task
 from .layout import Layout, join_codes
 
 
-def count_unknown(job: Job, letters: Bytes, coding: Coding, out: Integers) -> None:
+def count_unknown(job: Task, letters: Bytes, coding: Coding, out: Integers) -> None:
     """Count the masked letters of each record."""
     classes = np.frombuffer(coding.classes * 8, np.uint8)
     masked = classes.take(letters[job.offsets[0] : job.offsets[-1]]) == coding.radix
@@ -22,7 +22,7 @@ def count_unknown(job: Job, letters: Bytes, coding: Coding, out: Integers) -> No
 
 @np.errstate(invalid="ignore")
 def word_counts(
-    job: Job,
+    job: Task,
     letters: Bytes,
     coding: Coding,
     places: Sequence[int],
@@ -50,7 +50,7 @@ def word_counts(
 
 @np.errstate(invalid="ignore")
 def lagged_lookups(
-    job: Job, letters: Bytes, coding: Coding, table: Floats, out: Floats, mean: bool = True
+    job: Task, letters: Bytes, coding: Coding, table: Floats, out: Floats, mean: bool = True
 ) -> None:
     """Sum table[earlier code, later code] from left to right, for lags 1..out.shape[1]."""
     layout = Layout(job, letters, coding, out.shape[1])
@@ -68,7 +68,7 @@ def lagged_lookups(
 
 @np.errstate(invalid="ignore", divide="ignore")
 def scale_products(
-    job: Job,
+    job: Task,
     letters: Bytes,
     coding: Coding,
     scales: Scales,
@@ -130,7 +130,7 @@ def _centre(tracks: Floats, layout: Layout, pivots: Floats, known: Integers) -> 
 
 
 @np.errstate(invalid="ignore", divide="ignore")
-def class_patterns(job: Job, letters: Bytes, codings: Sequence[Coding], out: Floats) -> None:
+def class_patterns(job: Task, letters: Bytes, codings: Sequence[Coding], out: Floats) -> None:
     """Composition, transition and distribution, for codings of the same letters in 3 classes.
 
     A row holds 3 class frequencies for each coding; then 3 frequencies of neighbours in classes

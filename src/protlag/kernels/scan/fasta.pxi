@@ -1,6 +1,5 @@
 # FASTA text to packed letters.
 
-from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcmp
 
@@ -90,7 +89,7 @@ def scan_fasta(const uint8_t[::1] text not None):
     cdef uint8_t[::1] out = letters
     cdef int64_t[::1] cells = records.view(np.int64)
     cdef Record* found = <Record*>&cells[0]
-    cdef Py_ssize_t index, room, count = 1
+    cdef Py_ssize_t room, count = 1
     with nogil:
         read_body(&cursor, found, &out[0])
     while cursor.at < cursor.size:
@@ -103,12 +102,4 @@ def scan_fasta(const uint8_t[::1] text not None):
                 read_header(&cursor, found + count)
                 read_body(&cursor, found + count, &out[0])
                 count += 1
-    ids = [
-        PyUnicode_DecodeUTF8(
-            <const char*>cursor.text + found[index].id_start,
-            found[index].id_end - found[index].id_start,
-            "backslashreplace",
-        )
-        for index in range(1, count)
-    ]
-    return letters[:cursor.written], records[:count], ids, cursor.line
+    return letters[:cursor.written], records[:count], cursor.line

@@ -1,8 +1,8 @@
 # Rows of a profile: a position, a letter, 20 scores, perhaps 20 percentages, and a tail of text.
 
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy, strlen
 
 cdef extern from "fields.h" nogil:
     const bint CAN_READ_VECTORS
@@ -225,3 +225,64 @@ def scan_rows(
         free(rows.letters)
         free(rows.scores)
         free(rows.percentages)
+
+
+cdef const uint8_t* find_after(
+    const uint8_t* at, const uint8_t* end, const char* word
+) noexcept nogil:
+    cdef Py_ssize_t size = strlen(word)
+    while end - at >= size:
+        if at[0] == word[0] and memcmp(at, word, size) == 0:
+            return at + size
+        at += 1
+    return NULL
+
+
+cdef double read_plain_profile(Rows* rows, const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The gapped lambda, or 0 unless the text is one profile just as PSI-BLAST writes it."""
+    cdef const char* columns = b"ARNDCQEGHILKMFPSTWYV"
+    cdef double gapped_lambda = 0
+    cdef int column
+    at = find_after(at, min(at + 25, end), b"Last position-specific")
+    if at == NULL:
+        return 0
+    at += line_end(at, 0, end - at)
+    for column in range(41):
+        while at < end and at[0] <= 32:
+            at += 1
+        if column < 40 and (at == end or at[0] != columns[column % 20]):
+            return 0
+        at += column < 40
+    while rows.count < rows.room and read_row(rows, &at, end) == READ:
+        pass
+    if rows.count == 0 or rows.tail == 1 or not 0 < end - at < 400 or at[0] != b"K":
+        return 0
+    if find_after(at, end, b"Last position") or not find_after(at, min(at + 20, end), b" Lambda"):
+        return 0
+    at = find_after(at, end, b"PSI Gapped")
+    for column in range(2):  # K, then lambda
+        if at != NULL:
+            at = read_number(skip_blanks(at, end), end, &gapped_lambda)
+    return gapped_lambda if at != NULL and at < end and gapped_lambda > 0 else 0
+
+
+def scan_plain_profiles(const uint8_t[::1] text not None, const int64_t[::1] offsets not None):
+    cdef Py_ssize_t index, count = offsets.shape[0] - 1, room = text.shape[0] // 140 + 1
+    letters, numbers = np.empty(room, np.uint8), np.empty((2, room, 20), np.int8)
+    row_offsets, lambdas = np.zeros(count + 1, np.int64), np.empty(count)
+    cdef uint8_t[::1] letters_out = letters
+    cdef int8_t[:, :, ::1] out = numbers
+    cdef int64_t[::1] ends = row_offsets
+    cdef double[::1] lambdas_out = lambdas
+    cdef Rows rows = Rows(NULL, NULL, NULL, 0, 0, 1, 0, False, True, CAN_READ_VECTORS)
+    with nogil:
+        for index in range(count):
+            rows.letters, rows.scores = &letters_out[ends[index]], <char*>&out[0, ends[index], 0]
+            rows.percentages = &out[1, ends[index], 0]
+            rows.count, rows.room = 0, room - ends[index]
+            lambdas_out[index] = read_plain_profile(
+                &rows, &text[0] + offsets[index], &text[0] + offsets[index + 1]
+            )
+            ends[index + 1] = ends[index] + (rows.count if lambdas_out[index] else 0)
+    room = ends[count]
+    return letters[:room], row_offsets, numbers[0, :room], numbers[1, :room], lambdas

@@ -1,0 +1,1 @@
+"""What every way in shares: the base of descriptors, the options, and the run on a batch."""

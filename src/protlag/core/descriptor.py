@@ -1,0 +1,71 @@
+"""The base classes of descriptors."""
+
+from functools import cached_property
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import ParameterError
+from ..report import Report
+from ..tables import PROTEIN, Alphabet
+from .definition import Definition
+from .encoding import Encoding
+from .options import Options, RunKeywords, takes_options
+
+CLASSES: dict[str, type["Descriptor"]] = {}  # every descriptor that is defined, by its name
+
+
+class Descriptor(Definition):
+    """A frozen value that holds its parameters, and encodes records when called.
+
+    A subclass declares its parameters as annotated class attributes, as a dataclass does. It gives
+    a `name`, its `labels`, and either `values` for one record or `compute` for a batch.
+    """
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" in vars(cls):
+            # Defining a class again replaces it, as in a notebook, but protlag's own stay.
+            known = CLASSES.get(cls.name, cls)
+            if known.__module__.split(".")[0] == "protlag" and known is not cls:
+                raise ParameterError(f"the name {cls.name!r} belongs to protlag's {known.__name__}")
+            CLASSES[cls.name] = cls
+
+    @cached_property
+    def _usual_encoding(self) -> Encoding:
+        return Encoding((self,))
+
+    @takes_options(Options)
+    def __call__(
+        self, data: Any, *, out: NDArray[Any] | None = None, **options: Unpack[RunKeywords]
+    ) -> NDArray[Any]:
+        """One row for each record, or a single vector for a single record."""
+        if isinstance(out, np.ndarray):
+            options.setdefault("dtype", out.dtype)
+        encoding = Encoding((self,), Options.of(options)) if options else self._usual_encoding
+        if encoding.options.short == "skip":
+            raise ParameterError(
+                'short="skip" drops rows, so it needs their ids: use protlag.encode'
+            )
+        with Report() as report:
+            batch, single = encoding.collect(data, report)
+            rows = out[None] if single and isinstance(out, np.ndarray) and out.ndim == 1 else out
+            values, _ = encoding.run(batch, report, rows)
+        return out if out is not None else values[0] if single else values
+
+
+class SequenceDescriptor(Descriptor):
+    """A descriptor of sequences. `values` gets a `str`, and `compute` gets `Sequences`."""
+
+    takes = "sequences"
+
+    @property
+    def symbols(self) -> Alphabet:
+        return PROTEIN
+
+
+class ProfileDescriptor(Descriptor):
+    """A descriptor of profiles. `values` gets (L, 20) scores, and `compute` gets `Profiles`."""
+
+    takes = "profiles"

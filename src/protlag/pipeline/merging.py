@@ -1,0 +1,128 @@
+"""Read outputs again, and join the parts that shards wrote."""
+
+import time
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ..core.options import checked_fill
+from ..core.policies import fill_undefined
+from ..errors import ParameterError
+from ..io.options import Inputs, Location
+from ..io.output.destination import Destination
+from ..io.output.parts import open_parts, read_parts, whole_recipe
+from ..io.output.rows import FIELDS, Rows, Table
+from ..io.output.stored import Stored
+from ..io.recipe import reading, sources_in
+from ..io.repeats import SeenIds
+from ..kernels import default_threads
+from ..limits import check_fits_in_memory
+from ..report import Report, WarningKind
+from ..scans.lists import check_found
+from ..workers import Workers
+from .features import Features
+from .provenance import found_in
+from .run import Summary
+
+MIXED = WarningKind(
+    "mixed", "of profiles from other sources or search matrices than the first", "part"
+)
+
+
+def read_features(path: Location) -> Features:
+    """Open any output again, or a folder that holds all the parts of one."""
+    path = Path(path).expanduser()
+    with Report() as report:
+        parts = open_parts([path]) if path.is_dir() else [Stored(path)]
+        schema, blocks = _as_one_run(parts, report) if path.is_dir() else read_parts(parts)
+        ids: list[str] = []
+        fields = {name: [np.empty(0, FIELDS[name])] for name in schema.fields}
+        expected = sum(part.rows for part in parts)
+        check_fits_in_memory(expected, schema.width, np.dtype(schema.dtype).itemsize)
+        values = np.empty((expected, schema.width), schema.dtype)
+        for rows in blocks:
+            start = len(ids)
+            ids += map(str, rows.ids)
+            if len(ids) > len(values):  # without a recipe, the count is not known
+                values.resize((2 * len(ids), schema.width), refcheck=False)
+            values[start : len(ids)] = rows.values
+            for name, pieces in fields.items():
+                pieces.append(rows.fields[name])
+    values.resize((len(ids), schema.width), refcheck=False)
+    joined = {name: np.concatenate(pieces) for name, pieces in fields.items()}
+    return Features.of(Rows(ids, values, joined), list(schema.columns()))
+
+
+def merge(
+    parts: Inputs,
+    output: Location | None,
+    *,
+    output_format: str | None = None,
+    precision: int | None = None,
+    fill: float | None = None,
+) -> Summary:
+    """Join the outputs of all the shards of a run, given in any order, into any format.
+
+    `fill` is the number for every value that the shards left undefined.
+    """
+    started, destination = time.perf_counter(), Destination(output, output_format, precision)
+    stored = open_parts([parts] if isinstance(parts, str | PathLike) else parts)
+    destination.protect(path for part in stored for path in part.files)
+    recipe = whole_recipe(stored)
+    fill = checked_fill(fill, recipe["options"]["dtype"])
+    if fill is not None and (used := recipe["options"].setdefault("fill", fill)) != fill:
+        cause = f"the parts are already filled with {used:g}: for {fill:g}, encode them again"
+        raise ParameterError(cause)
+    with Report() as report, Workers(default_threads()) as workers:
+        schema, blocks = _as_one_run(stored, report)
+        with destination.open(schema, workers) as writer:
+            for rendered in workers.map(lambda rows: writer.render(_filled(rows, fill)), blocks):
+                writer.append(rendered)
+            precisions = (precision, recipe["output"]["precision"])
+            recipe["output"] = destination.entry(writer.rows)
+            recipe["output"]["precision"] = min(filter(None, precisions), default=None)
+            writer.finish(recipe)
+    return Summary.of(recipe, time.perf_counter() - started, report)
+
+
+def check_across(parts: Sequence[Stored], report: Report) -> None:
+    """Make the checks on listed ids and on sources, which no one shard can."""
+    recipes = {part.path: part.recipe for part in parts if part.recipe}
+    first, *_ = recipes.values()
+    with reading(parts[0].path):
+        shards = [recipe["shard"] for recipe in recipes.values() if recipe["shard"]]
+        if ids := shards[0].get("listed"):
+            counts = np.sum([found_in(shard, len(ids)) for shard in shards], axis=0)
+            may_skip = first["read"].get("on_error") == "skip"
+            check_found(ids, counts.tolist(), None, report if may_skip else None)
+        sources = {path.name: sources_in(recipe["input"]) for path, recipe in recipes.items()}
+    programs = next((own.programs for own in sources.values() if own.programs), frozenset())
+    lambdas = next((own.lambdas for own in sources.values() if own.lambdas), frozenset())
+    odd = [
+        name
+        for name, own in sources.items()
+        if len(own.programs | programs) > 1 or len(own.lambdas | lambdas) > 1
+    ]
+    report.add(MIXED, odd, len(odd))
+
+
+def _as_one_run(parts: Sequence[Stored], report: Report) -> Table:
+    check_across(parts, report)
+    schema, blocks = read_parts(parts)
+
+    def checked() -> Iterator[Rows]:
+        seen = SeenIds()
+        for rows in blocks:
+            seen.add(rows.ids, report)
+            yield rows
+
+    return schema, checked()
+
+
+def _filled(rows: Rows, fill: float | None) -> Rows:
+    if fill is not None:
+        rows = rows._replace(values=rows.values.copy())  # a reader's own array may be read-only
+        fill_undefined(rows.values, fill)
+    return rows

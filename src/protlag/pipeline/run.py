@@ -1,0 +1,192 @@
+"""The one loop of a run on files: read, scan, compute, render, and append in order.
+
+Workers read and parse chunks. The calling thread gives each batch its place in the input, and cuts
+it into pieces. Workers compute and render those, and the calling thread appends the results.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from operator import index
+from typing import NamedTuple, TypeVar
+
+from ..core.encoding import SLAB_WORK, Encoding, Records
+from ..errors import InputError, ParameterError
+from ..io.options import Inputs
+from ..io.output.destination import Destination
+from ..io.output.rows import Rows, Schema
+from ..io.recipe import Counts, Recipe
+from ..io.records import AnyBatch
+from ..io.source import Shard, Source
+from ..report import Report, counted
+from ..scans.expansion import Parents
+from ..scans.recorded import check_cut_alike, check_same_step
+from ..scans.scan import Scan
+from ..workers import Workers
+from .features import rows_of
+from .progress import progress_bar
+from .provenance import describe_input, describe_shard
+from .settings import Settings
+
+Result = TypeVar("Result")
+
+PIECE_BYTES = 1 << 22  # of the values that one worker fills at a time
+
+
+class Summary(NamedTuple):
+    """What a run did. `records` were encoded, and `rows` of them were written."""
+
+    records: int
+    residues: int
+    masked: int
+    short: int
+    rejected: int
+    rows: int
+    width: int
+    seconds: float
+    rejects: tuple[InputError, ...] = ()
+
+    @classmethod
+    def of(cls, recipe: Recipe, seconds: float, report: Report) -> "Summary":
+        rows, width, rejects = recipe["output"]["rows"], recipe["width"], tuple(report.rejects)
+        return cls(**recipe["counts"], rows=rows, width=width, seconds=seconds, rejects=rejects)
+
+    def __str__(self) -> str:
+        return (
+            f"{counted(self.records)}, {counted(self.residues, 'residue')}, "
+            f"{self.masked:,} masked, {self.short:,} short, {self.rejected:,} rejected; "
+            f"wrote {self.rows:,} x {self.width:,} values in {self.seconds:.2f} s"
+        )
+
+
+class Run:
+    """The encoding of an input, or of one shard of it. Making it finds and checks the files."""
+
+    def __init__(
+        self, inputs: Inputs, settings: Settings, scan: Scan | None = None, shard: object = None
+    ) -> None:
+        self.started, self.report = time.perf_counter(), Report()
+        self.settings, self.scan, self.shard = settings, scan, _checked(shard)
+        self.source = Source(inputs, settings.read, settings.needs, self.report)
+        encoding = settings.encoding(self.source.kind)
+        # The workers are the run's threads, so each kernel has one.
+        self.encoding = replace(encoding, options=replace(encoding.options, threads=1))
+        if settings.recorded_scan and scan:
+            check_same_step(settings.recorded_scan, scan.description(), self.source.kind)
+        self.records = self.residues = 0
+
+    @property
+    def schema(self) -> Schema:
+        listed = self.scan.listed if self.scan else None
+        has_labels = self.source.has_labels or (listed and listed.has_labels)
+        has_fields = {"label": has_labels, "filled": self.settings.read.missing == "blosum62"}
+        fields = tuple(name for name, is_there in has_fields.items() if is_there)
+        encoding = self.encoding
+        return Schema(encoding.columns, encoding.width, str(encoding.options.dtype), fields)
+
+    def results(self, render: Callable[[Rows], Result], workers: Workers) -> Iterator[Result]:
+        """What `render` makes of the rows, a few megabytes at a time, in input order."""
+        batches = self.source.batches(workers, self.report, self.shard or (1, 1))
+        pieces = (piece for batch in batches for piece in self._pieces(batch))
+        for result, records, residues, report in workers.map(
+            partial(self._process, render), pieces
+        ):
+            self.records, self.residues = self.records + records, self.residues + residues
+            self.report.update(report)
+            yield result
+        if self.scan and self.scan.listed and not self.shard:  # `merge` does this for shards
+            may_skip = self.settings.read.on_error == "skip"
+            self.scan.listed.check_all_found(self.report if may_skip else None)
+
+    def write(
+        self, destination: Destination, progress: bool, trusts_times: bool = False
+    ) -> Summary:
+        """`trusts_times` is for shards that all see the same files, and no copies of them."""
+        if self.shard and destination.is_stream:
+            raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
+        listed = self.scan.listed if self.scan else None
+        lists = [listed.file] if listed and listed.file else []
+        destination.protect([self.source.files, *self.source.pipes, *self.settings.files, *lists])
+        # Before the run, since a parameter that no recipe can hold is an error.
+        method = (
+            None if destination.is_stream else self.settings.method(self.source.kind, self.scan)
+        )
+        with (
+            Workers(self.source.threads) as workers,
+            progress_bar(progress) as show,
+            destination.open(self.schema, workers) as writer,
+        ):
+            for rendered in self.results(writer.render, workers):
+                writer.append(rendered)
+                show(self.source.progress, f"{self.records:,} records")
+            recipe: Recipe | None = None
+            if method:
+                recipe = {
+                    **method,
+                    "input": describe_input(self.source, self.settings, self.shard, workers),
+                    "shard": describe_shard(self.source, self.shard, listed, trusts_times, workers),
+                    "counts": self._counts(),
+                    "output": destination.entry(writer.rows),
+                    "files": {},  # the writer has the last word on them
+                }
+            writer.finish(recipe)
+        seconds, rejects = time.perf_counter() - self.started, tuple(self.report.rejects)
+        size = {"rows": writer.rows, "width": self.encoding.width}
+        return Summary(**self._counts(), **size, seconds=seconds, rejects=rejects)
+
+    def _pieces(self, batch: AnyBatch) -> Iterator[Callable[[], AnyBatch]]:
+        """Functions that give the records to encode, so that workers also cut windows."""
+        encoding = self.encoding
+        if self.scan:
+            return self.scan.expand(Parents(batch)).pieces(8 * encoding.width, encoding.cost)
+        if self.settings.recorded_scan:
+            check_cut_alike(self.settings.recorded_scan, batch)
+        return (partial(_part, batch, rows) for rows in even_slices(batch, encoding))
+
+    def _process(
+        self, render: Callable[[Rows], Result], piece: Callable[[], AnyBatch]
+    ) -> tuple[Result, int, int, Report]:
+        batch, report = piece(), Report()
+        try:
+            result = render(rows_of(self.encoding, batch, report)[0])
+        except InputError as error:
+            if error.index:  # the writer may have a fault to find in an earlier record
+                self._process(render, partial(_part, batch, slice(error.index)))
+            path = error.path or batch.path
+            raise InputError(error.cause, path, error.line, error.record) from None
+        return result, len(batch), len(batch.letters), report
+
+    def _counts(self) -> Counts:
+        count = self.report.count
+        return {
+            "records": self.records,
+            "residues": self.residues,
+            "masked": count("masked"),
+            "short": count("short"),
+            "rejected": count("rejected"),
+        }
+
+
+def _part(batch: AnyBatch, rows: slice) -> AnyBatch:
+    return batch if rows.stop == len(batch) and not rows.start else batch[rows]
+
+
+def even_slices(batch: Records, encoding: Encoding) -> Iterator[slice]:
+    """Slices of about one size, whose rows fit a piece. Costly work is cut finer, to spread it."""
+    by_size = math.ceil(len(batch) / max(1, PIECE_BYTES // (8 * encoding.width)))
+    count = min(max(by_size, 1 + int(batch.offsets[-1]) * encoding.cost // SLAB_WORK), len(batch))
+    return (slice(len(batch) * n // count, len(batch) * (n + 1) // count) for n in range(count))
+
+
+def _checked(shard: object) -> Shard | None:
+    if shard is None:
+        return None
+    try:
+        number, count = map(index, shard)  # type: ignore[call-overload]
+    except (TypeError, ValueError):
+        raise ParameterError(f"shard must be a pair such as (1, 8), not {shard!r}") from None
+    if not 1 <= number <= count:
+        raise ParameterError(f"there is no shard {number}/{count}: shards count from 1/N to N/N")
+    return number, count

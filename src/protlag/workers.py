@@ -1,0 +1,45 @@
+"""Map a function over items on several threads, and give the results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Workers:
+    """The threads of one run. With a single thread, the caller does the work itself."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._pool = ThreadPoolExecutor(threads, "protlag") if threads > 1 else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Like `map`, but a few items ahead. The first error in the items' order is raised."""
+        if self._pool is None:
+            yield from map(function, items)
+            return
+        pending, remaining = deque[Future[Result]](), iter(items)
+        while True:
+            try:
+                pending.append(self._pool.submit(function, next(remaining)))
+            except StopIteration:
+                break
+            except Exception:  # from the items, so it comes after the results before it
+                while pending:
+                    yield pending.popleft().result()
+                raise
+            # Two spare calls keep the threads busy while the caller handles a result.
+            while len(pending) > self.threads + 1 or (pending and pending[0].done()):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
