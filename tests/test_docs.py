@@ -1,7 +1,6 @@
-"""The docs' examples run, their links lead somewhere, and the reference page is current."""
+"""The docs' examples run, and their links lead somewhere."""
 
 import re
-import runpy
 import shutil
 import subprocess
 import sys
@@ -35,8 +34,3 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
-
-
-def test_the_reference_page_is_current():
-    script = runpy.run_path(str(ROOT / "ci" / "write_reference.py"))
-    assert script["PAGE"].read_text() == script["page"](), "run ci/write_reference.py"

@@ -29,7 +29,7 @@ _EAGER = (DataWarning, InputError, MissingExtraError, ParameterError, ProtlagErr
 
 
 def __getattr__(name: str) -> Any:
-    if name in _SUBMODULES:
+    if name in _SUBMODULES + _PACKAGES:
         return import_module(f".{name}", __name__)
     if name == "__all__":
         return __dir__()

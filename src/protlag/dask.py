@@ -60,7 +60,29 @@ def encode(
     annotations: object = None,
     **options: Unpack[FileKeywords],
 ) -> Any:
-    """A lazy Dask DataFrame like `Features.to_pandas()`, with one partition for each part."""
+    """Give a lazy Dask DataFrame like `Features.to_pandas()`, with a partition for each part.
+
+    Parameters
+    ----------
+    inputs : path or list of paths
+        Files, folders, globs or archives that every worker can see.
+    *descriptors : Descriptor or str
+        Descriptors, or their text as on the command line, such as "pseaac:lag=10". Without any,
+        sequences get `PseAAC()` and profiles get `PSSMDT()`.
+    parts : int, optional
+        The number of parts, in place of one that follows from the size of the input.
+    recipe : path or dict, optional
+        An earlier output, or its recipe, whose descriptors and options are used again.
+    annotations : path or mapping, optional
+        The table of annotations, if that recipe has `Annotations`.
+    {options}
+
+    Examples
+    --------
+    >>> frame = protlag.dask.encode("examples/pssm", "aac-pssm", parts=2)
+    >>> frame.npartitions, frame.compute().shape
+    (2, (8, 20))
+    """
     dask, frames = import_extra("dask", "dask"), import_extra("dask.dataframe", "dask")
     job, run = _prepare(inputs, Settings.of(descriptors, options, recipe, annotations), parts)
     shared, task = dask.delayed(lambda: job)(), dask.delayed(_frame_of_part)
@@ -80,9 +102,35 @@ def encode_file(
     progress: bool = True,
     **options: Unpack[FileKeywords],
 ) -> Summary:
-    """Write the folder `output` as a Parquet data set, skipping the parts that are finished.
+    """Encode files on a cluster into a Parquet data set. Finished parts are not made again.
 
-    `scheduler` is an address or a `distributed.Client`.
+    Parameters
+    ----------
+    inputs : path or list of paths
+        Files, folders, globs or archives that every worker can see.
+    output : path
+        The folder of the data set.
+    *descriptors : Descriptor or str
+        Descriptors, or their text as on the command line, such as "pseaac:lag=10". Without any,
+        sequences get `PseAAC()` and profiles get `PSSMDT()`.
+    scheduler : str or distributed.Client
+        The scheduler's address, or a client that is connected to it.
+    parts : int, optional
+        The number of parts, in place of one that follows from the size of the input.
+    recipe : path or dict, optional
+        An earlier output, or its recipe, whose descriptors and options are used again.
+    annotations : path or mapping, optional
+        The table of annotations, if that recipe has `Annotations`.
+    progress : bool
+        Whether to show a progress bar. It shows only on a terminal.
+    {options}
+
+    Examples
+    --------
+    >>> from distributed import Client
+    >>> with Client(processes=False, dashboard_address=None) as client:
+    ...     protlag.dask.encode_file("examples/pssm", tmp_path / "set", scheduler=client).rows
+    8
     """
     distributed, started = import_extra("distributed", "dask"), time.perf_counter()
     job, run = _prepare(inputs, Settings.of(descriptors, options, recipe, annotations), parts)

@@ -6,15 +6,44 @@ from typing import Any
 
 
 class ProtlagError(Exception):
-    """The base of every error that protlag raises on purpose."""
+    """The base of every error that protlag raises on purpose.
+
+    Examples
+    --------
+    >>> issubclass(protlag.InputError, protlag.ProtlagError)
+    True
+    """
 
 
 class ParameterError(ProtlagError, ValueError):
-    """A descriptor's parameter or an option of a run is not valid."""
+    """A descriptor's parameter or an option of a run is not valid.
+
+    Examples
+    --------
+    >>> protlag.PseAAC(lag=-1)
+    Traceback (most recent call last):
+    protlag.errors.ParameterError: lag must be ...
+    """
 
 
 class InputError(ProtlagError, ValueError):
-    """Input that cannot be used, with as much of its place as is known."""
+    """Input that cannot be used, with as much of its place as is known.
+
+    Parameters
+    ----------
+    cause : str
+        What is wrong.
+    path, line, record : optional
+        The file, the line in it from 1, and the record's id.
+
+    Examples
+    --------
+    >>> try:
+    ...     protlag.encode({"p1": "MKV?LA"})
+    ... except protlag.InputError as error:
+    ...     print(error.record)
+    p1
+    """
 
     index: int | None = None  # of the record in its batch, so that the first fault can be found
 
@@ -42,11 +71,25 @@ class InputError(ProtlagError, ValueError):
 
 
 class MissingExtraError(ProtlagError, ImportError):
-    """An optional dependency is not installed."""
+    """An optional dependency is not installed. The message names the extra that brings it.
+
+    Examples
+    --------
+    >>> issubclass(protlag.MissingExtraError, ImportError)
+    True
+    """
 
 
 class DataWarning(UserWarning):
-    """Something odd in the data, which protlag handled as documented."""
+    """Something odd in the data, which protlag handled as documented.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=protlag.DataWarning):
+    ...     protlag.AAC()("AXA")[:2]
+    array([1., 0.])
+    """
 
 
 def import_extra(module: str, extra: str) -> Any:

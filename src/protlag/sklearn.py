@@ -33,17 +33,28 @@ _families = count()  # an encoder and its clones are one family
 _told_in_folds: set[tuple[int, WarningKind]] = set()
 
 
+@takes_options(Options)
 class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Turn sequences or profiles into features, one row for each.
-
-    `descriptor` is a descriptor, its text as on the command line, or a list of these. Its
-    parameters are nested as `descriptor__lag`, or in a list as `descriptor__pseaac__lag`. The
-    other parameters are the options of a run, except that rows cannot be skipped.
+    """A scikit-learn transformer that turns sequences or profiles into one row of features each.
 
     `fit` learns only where profiles came from, and `transform` refuses those of another source.
+    Rows cannot be skipped, so `short` cannot be "skip".
+
+    Parameters
+    ----------
+    descriptor : Descriptor, str or a list of these
+        What to compute. Its parameters are nested as `descriptor__lag`, or, in a list, as
+        `descriptor__pseaac__lag`.
+    {options}
+
+    Examples
+    --------
+    >>> from protlag.sklearn import Encoder
+    >>> encoder = Encoder("pseaac").set_params(descriptor__lag=2)
+    >>> encoder.fit_transform(["MKVLAGHW", "RTYPEACD"]).shape
+    (2, 22)
     """
 
-    @takes_options(Options)
     def __init__(self, descriptor: Descriptors = "pseaac", **options: Unpack[RunKeywords]) -> None:
         self.descriptor, self._family = descriptor, next(_families)
         for name in options.keys() - Options.declared():

@@ -15,10 +15,23 @@ NO_PERCENTAGES = -1
 
 @dataclass(eq=False, repr=False)
 class Profiles(Batch[NDArray[Any]]):
-    """Profiles in one buffer: `len`, `.ids`, `[i]` for the (L, 20) scores, and slices.
+    """Profiles in one buffer, as `read_profiles` and `as_profiles` give them.
 
-    Columns run ARNDCQEGHILKMFPSTWYV. The fact `has_sequence` is true where `letters` spells the
-    protein itself, and not a consensus or nothing.
+    Index it with a number for one (L, 20) array of scores, whose columns run ARNDCQEGHILKMFPSTWYV,
+    or with a slice, a list of numbers or a mask for a batch.
+
+    Attributes
+    ----------
+    ids, labels, lengths, fields
+        As in `Sequences`.
+    sequences : Sequences
+        The proteins themselves, if the profiles hold them and not just a consensus.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> profiles[0].shape == (len(profiles.sequences[0]), 20)
+    True
     """
 
     scores: Scores  # int8 if every score is a whole number that fits

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _about(cls: type[Descriptor]) -> str:
-    return inspect.cleandoc(cls.__doc__ or cls.name)
+    return inspect.cleandoc(cls.__doc__ or cls.name).partition("\n\nExamples\n")[0]
 
 
 def _with_defaults(cls: type[Descriptor]) -> Descriptor | None:

@@ -21,6 +21,12 @@ class Descriptor(Definition):
 
     A subclass declares its parameters as annotated class attributes, as a dataclass does. It gives
     a `name`, its `labels`, and either `values` for one record or `compute` for a batch.
+
+    Examples
+    --------
+    >>> descriptor = protlag.PseAAC().replace(lag=2)
+    >>> descriptor.width, descriptor.columns[-2:]
+    (22, ['pseaac.lag1', 'pseaac.lag2'])
     """
 
     def __init_subclass__(cls) -> None:
@@ -40,7 +46,21 @@ class Descriptor(Definition):
     def __call__(
         self, data: Any, *, out: NDArray[Any] | None = None, **options: Unpack[RunKeywords]
     ) -> NDArray[Any]:
-        """One row for each record, or a single vector for a single record."""
+        """Give one row for each record, or a single vector for a single record.
+
+        Parameters
+        ----------
+        data : a record, or a batch or collection of records
+            A `str` is always a sequence. A profile is an (L, 20) array of scores.
+        out : ndarray, optional
+            The array to fill, in place of a new one.
+        {options}
+
+        Examples
+        --------
+        >>> protlag.PseAAC(lag=2)(["MKVLAGHW", "RTYPEACD"], dtype="float32").shape
+        (2, 22)
+        """
         if isinstance(out, np.ndarray):
             options.setdefault("dtype", out.dtype)
         encoding = Encoding((self,), Options.of(options)) if options else self._usual_encoding
@@ -56,7 +76,22 @@ class Descriptor(Definition):
 
 
 class SequenceDescriptor(Descriptor):
-    """A descriptor of sequences. `values` gets a `str`, and `compute` gets `Sequences`."""
+    """A descriptor of sequences. `values` gets a `str`, and `compute` gets `Sequences`.
+
+    Examples
+    --------
+    >>> class Count(protlag.SequenceDescriptor):
+    ...     name = "count"
+    ...     residue: str = "K"
+    ...
+    ...     def labels(self):
+    ...         return [self.residue]
+    ...
+    ...     def values(self, sequence):
+    ...         return [sequence.count(self.residue)]
+    >>> Count("L")("MKLLV")
+    array([2.])
+    """
 
     takes = "sequences"
 
@@ -66,6 +101,20 @@ class SequenceDescriptor(Descriptor):
 
 
 class ProfileDescriptor(Descriptor):
-    """A descriptor of profiles. `values` gets (L, 20) scores, and `compute` gets `Profiles`."""
+    """A descriptor of profiles. `values` gets (L, 20) scores, and `compute` gets `Profiles`.
+
+    Examples
+    --------
+    >>> class BestScore(protlag.ProfileDescriptor):
+    ...     name = "best-score"
+    ...
+    ...     def labels(self):
+    ...         return ["score"]
+    ...
+    ...     def values(self, scores):
+    ...         return [scores.max()]
+    >>> BestScore()(np.arange(60).reshape(3, 20))
+    array([59.])
+    """
 
     takes = "profiles"

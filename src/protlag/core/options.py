@@ -178,15 +178,16 @@ def takes_options(
     """Spell out a function's `**options` in its signature, and at `{options}` in its docstring."""
     declared = {k: v for one in sets for k, v in one.declared().items() if k not in without}
 
-    def spell_out(function: Function) -> Function:
+    def spell_out(public: Function) -> Function:
+        function: Any = vars(public)["__init__"] if isinstance(public, type) else public
         signature = inspect.signature(function)
         *own, _ = signature.parameters.values()
         for name, (default, _option) in declared.items():
             own.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default))
-        vars(function)["__signature__"] = signature.replace(parameters=own)
+        function.__signature__ = signature.replace(parameters=own)
         entries = "\n".join(_entry(name, *declared[name]) for name in declared)
-        function.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("{options}", entries)
-        return function
+        public.__doc__ = inspect.cleandoc(public.__doc__ or "").replace("{options}", entries)
+        return public
 
     return spell_out
 

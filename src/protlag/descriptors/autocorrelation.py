@@ -40,6 +40,24 @@ class MoreauBroto(Correlation):
     mean over i of z_i z_{i+d}
 
     Moreau & Broto (1980) Nouv J Chim 4:359; Feng & Zhang (2000) J Protein Chem 19:269.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    properties : names, AAindex ids or a mapping of scales, optional
+        The scales z, in place of the usual ones for the alphabet and the word.
+    alphabet : {'protein', 'dna', 'rna'}
+        What the sequences are.
+    word : int, optional
+        The letters that a property describes: 1 for proteins, and 2 (the default) or 3 for
+        nucleotides.
+
+    Examples
+    --------
+    >>> values = protlag.MoreauBroto(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((16,), array([-0.142,  0.024]))
     """
 
     name = "moreau-broto"
@@ -52,6 +70,24 @@ class Moran(Correlation):
     [mean over i of (z_i - m)(z_{i+d} - m)] / [sum((z_i - m)^2) / L], with m the sequence's mean
 
     Moran (1950) Biometrika 37:17.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    properties : names, AAindex ids or a mapping of scales, optional
+        The scales z, in place of the usual ones for the alphabet and the word.
+    alphabet : {'protein', 'dna', 'rna'}
+        What the sequences are.
+    word : int, optional
+        The letters that a property describes: 1 for proteins, and 2 (the default) or 3 for
+        nucleotides.
+
+    Examples
+    --------
+    >>> values = protlag.Moran(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((16,), array([-0.376, -0.093]))
     """
 
     name = "moran"
@@ -64,6 +100,24 @@ class Geary(Correlation):
     [mean over i of (z_i - z_{i+d})^2 / 2] / [sum((z_i - m)^2) / (L - 1)]
 
     Geary (1954) The Incorporated Statistician 5:115.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    properties : names, AAindex ids or a mapping of scales, optional
+        The scales z, in place of the usual ones for the alphabet and the word.
+    alphabet : {'protein', 'dna', 'rna'}
+        What the sequences are.
+    word : int, optional
+        The letters that a property describes: 1 for proteins, and 2 (the default) or 3 for
+        nucleotides.
+
+    Examples
+    --------
+    >>> values = protlag.Geary(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((16,), array([1.222, 1.028]))
     """
 
     name = "geary"
@@ -76,6 +130,24 @@ class AutoCovariance(Correlation):
     mean over i of (z_i - m)(z_{i+d} - m), with m the sequence's mean
 
     Guo et al. (2008) Nucleic Acids Res 36:3025.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    properties : names, AAindex ids or a mapping of scales, optional
+        The scales z, in place of the usual ones for the alphabet and the word.
+    alphabet : {'protein', 'dna', 'rna'}
+        What the sequences are.
+    word : int, optional
+        The letters that a property describes: 1 for proteins, and 2 (the default) or 3 for
+        nucleotides.
+
+    Examples
+    --------
+    >>> values = protlag.AutoCovariance(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((16,), array([-0.233, -0.058]))
     """
 
     name = "auto-covariance"
@@ -88,6 +160,24 @@ class CrossCovariance(Correlation):
     mean over i of (u_i - mean u)(v_{i+d} - mean v)
 
     Wold et al. (1993) Anal Chim Acta 277:239.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    properties : names, AAindex ids or a mapping of scales, optional
+        The scales z, in place of the usual ones for the alphabet and the word.
+    alphabet : {'protein', 'dna', 'rna'}
+        What the sequences are.
+    word : int, optional
+        The letters that a property describes: 1 for proteins, and 2 (the default) or 3 for
+        nucleotides.
+
+    Examples
+    --------
+    >>> values = protlag.CrossCovariance(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((112,), array([-0.138,  0.177]))
     """
 
     name = "cross-covariance"

@@ -38,6 +38,17 @@ class CTD(SequenceDescriptor):
     D = 100 position / L of members 1, m/4, m/2, 3m/4 and m (rounded down, at least 1); 0 if m = 0
 
     Dubchak et al. (1995) PNAS 92:8700.
+
+    Parameters
+    ----------
+    properties : names, optional
+        The partitions to use, such as 'charge' or 'volume', in place of all 13.
+
+    Examples
+    --------
+    >>> values = protlag.CTD()("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((273,), array([76.923, 92.308]))
     """
 
     name = "ctd"

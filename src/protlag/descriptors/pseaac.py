@@ -39,6 +39,21 @@ class PseAAC(PseudoComposition):
     vector = (f_1..f_20, w tau_1..w tau_lag) / (1 + w sum(tau))
 
     Chou (2001) Proteins 43:246.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    weight : float
+        The weight w of the lag terms beside the frequencies.
+    properties : names, AAindex ids or a mapping of scales
+        The scales z. Your own are given by name, each as a mapping from residue to number.
+
+    Examples
+    --------
+    >>> values = protlag.PseAAC(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((22,), array([0.103, 0.113]))
     """
 
     name = "pseaac"
@@ -69,6 +84,21 @@ class AmphiphilicPseAAC(PseAAC):
     vector = (f_1..f_20, w tau...) / (1 + w sum(tau))
 
     Chou (2005) Bioinformatics 21:10.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    weight : float
+        The weight w of the lag terms beside the frequencies.
+    properties : names, AAindex ids or a mapping of scales
+        The scales z. Your own are given by name, each as a mapping from residue to number.
+
+    Examples
+    --------
+    >>> values = protlag.AmphiphilicPseAAC(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((24,), array([ 0.003, -0.025]))
     """
 
     name = "apseaac"
@@ -90,6 +120,21 @@ class DistancePseAAC(PseudoComposition):
     vector = (f_1..f_20, w tau_1..w tau_lag) / (1 + w sum(tau))
 
     Chou (2000) Biochem Biophys Res Commun 278:477; Chou (2001) Proteins 43:246.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    weight : float
+        The weight w of the lag terms beside the frequencies.
+    matrix : {'schneider-wrede', 'grantham'} or a 20 x 20 table
+        The distance d between two residues.
+
+    Examples
+    --------
+    >>> values = protlag.DistancePseAAC(lag=2)("MKVLAGHWRTYPE")
+    >>> values.shape, values[-2:].round(3)
+    ((22,), array([0.025, 0.022]))
     """
 
     name = "dpseaac"

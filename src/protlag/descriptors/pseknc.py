@@ -19,6 +19,29 @@ class PseKNC(WordScales):
     vector = (frequencies of the 4^k words, w tau...) / (1 + w sum(tau))
 
     Chen et al. (2014) Anal Biochem 456:53.
+
+    Parameters
+    ----------
+    k : int
+        The length of the words whose frequencies come first.
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    weight : float
+        The weight w of the lag terms beside the frequencies.
+    mode : {'parallel', 'series'}
+        One term for each lag, or one for each lag and property.
+    properties : names or a mapping of scales, optional
+        The scales z, in place of the usual ones for the alphabet and the word.
+    alphabet : {'dna', 'rna'}
+        What the sequences are. T and U are the same letter in both.
+    word : {2, 3}, optional
+        The nucleotides that a property describes: 2 unless it is given.
+
+    Examples
+    --------
+    >>> values = protlag.PseKNC(k=2, lag=2)("GACTGAACTGCACTTTGG")
+    >>> values.shape, values[-2:].round(3)
+    ((18,), array([0.081, 0.066]))
     """
 
     name = "pseknc"

@@ -23,6 +23,17 @@ class PsePSSM(ProfileDescriptor):
     The mean of each column of Z, then for each lag g: mean over j of (Z[j, a] - Z[j+g, a])^2
 
     Chou & Shen (2007) Biochem Biophys Res Commun 360:339.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PsePSSM(lag=2)(profiles).shape
+    (8, 60)
     """
 
     name = "pse-pssm"
@@ -52,6 +63,17 @@ class DPPSSM(ProfileDescriptor):
     d = Z[j, a] - Z[j+g, a]: the mean of d^2 where d >= 0, and minus the mean of d^2 where d < 0
 
     Juan et al. (2009) Proc Int Conf Complex, Intelligent and Software Intensive Systems, 836.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.DPPSSM(lag=2)(profiles).shape
+    (8, 120)
     """
 
     name = "dp-pssm"
@@ -73,6 +95,12 @@ class EEDP(ProfileDescriptor):
     mean over j of ((S[j, a] - S[j+2, b]) / 2)^2
 
     Zhang, Zhao & Kong (2014) J Theor Biol 355:105.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.EEDP()(profiles).shape
+    (8, 400)
     """
 
     name = "eedp"
@@ -94,6 +122,12 @@ class EDP(ProfileDescriptor):
     mean over a of EEDP(a, b)
 
     Zhang, Zhao & Kong (2014) J Theor Biol 355:105.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.EDP()(profiles).shape
+    (8, 20)
     """
 
     name = "edp"
@@ -116,6 +150,12 @@ class RPSSM(ProfileDescriptor):
     mean over j of (R[j, a] - R[j+1, b])^2 / 2, then the variance of each column of R
 
     Ding et al. (2014) Biochimie 97:60.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.RPSSM()(profiles).shape
+    (8, 110)
     """
 
     name = "rpssm"

@@ -42,6 +42,19 @@ class PSSMDT(LaggedColumns):
     DT(a, b, g) = sum over j of S[j, a] S[j+g, b] / (L - g), at index 400 (g - 1) + 20 a + b
 
     Xu et al. (2015) BMC Syst Biol 9(S1):S10.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    normalize : {None, 'sigmoid', 'minmax', 'zscore'}
+        How the scores are rescaled first. With None they are used as they are.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMDT(lag=2)(profiles).shape
+    (8, 800)
     """
 
     name = "pssm-dt"
@@ -54,6 +67,19 @@ class PSSMSDT(LaggedColumns):
     SDT(a, g) = DT(a, a, g)
 
     Xu et al. (2015) BMC Syst Biol 9(S1):S10.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    normalize : {None, 'sigmoid', 'minmax', 'zscore'}
+        How the scores are rescaled first. With None they are used as they are.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMSDT(lag=2)(profiles).shape
+    (8, 40)
     """
 
     name = "pssm-sdt"
@@ -66,6 +92,19 @@ class PSSMDDT(LaggedColumns):
     DDT(a, b, g) = DT(a, b, g), for a != b
 
     Xu et al. (2015) BMC Syst Biol 9(S1):S10.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    normalize : {None, 'sigmoid', 'minmax', 'zscore'}
+        How the scores are rescaled first. With None they are used as they are.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMDDT(lag=2)(profiles).shape
+    (8, 760)
     """
 
     name = "pssm-ddt"
@@ -78,6 +117,19 @@ class PSSMAC(LaggedColumns):
     AC(a, g) = sum over j of (S[j, a] - mean_a)(S[j+g, a] - mean_a) / (L - g)
 
     Dong, Zhou & Guan (2009) Bioinformatics 25:2655.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    normalize : {None, 'sigmoid', 'minmax', 'zscore'}
+        How the scores are rescaled first. With None they are used as they are.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMAC(lag=2)(profiles).shape
+    (8, 40)
     """
 
     name = "pssm-ac"
@@ -93,6 +145,19 @@ class PSSMCC(PSSMAC):
     CC(a, b, g) = sum over j of (S[j, a] - mean_a)(S[j+g, b] - mean_b) / (L - g), for a != b
 
     Dong, Zhou & Guan (2009) Bioinformatics 25:2655.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    normalize : {None, 'sigmoid', 'minmax', 'zscore'}
+        How the scores are rescaled first. With None they are used as they are.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMCC(lag=2)(profiles).shape
+    (8, 760)
     """
 
     name = "pssm-cc"

@@ -45,6 +45,12 @@ class AACPSSM(ProfileDescriptor):
     mean over j of S[j, a]
 
     Liu, Zheng & Wang (2010) Biochimie 92:1330.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.AACPSSM()(profiles).shape
+    (8, 20)
     """
 
     name = "aac-pssm"
@@ -62,6 +68,12 @@ class DFPSSM(AACPSSM):
     (c_a - min c) / (L max c), with c_a = sum over j of max(S[j, a], 0)
 
     Zahiri et al. (2013) Genomics 102:237.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.DFPSSM()(profiles).shape
+    (8, 20)
     """
 
     name = "d-fpssm"
@@ -80,6 +92,12 @@ class ABPSSM(ProfileDescriptor):
     Blocks 1..19 have floor(L / 20) rows each, and block 20 has the rest.
 
     Jeong, Lin & Chen (2011) IEEE/ACM Trans Comput Biol Bioinform 8:308.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.ABPSSM()(profiles).shape
+    (8, 400)
     """
 
     name = "ab-pssm"
@@ -102,6 +120,19 @@ class SmoothedPSSM(ProfileDescriptor):
     W[j, a] = sum of S[i, a] over the window centred on j, cut at the ends, for j = 1..rows
 
     Cheng et al. (2008) BMC Bioinformatics 9(S12):S6.
+
+    Parameters
+    ----------
+    window : int
+        The number of rows in each sum. It must be odd.
+    rows : int
+        How many of the profile's first rows are given.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.SmoothedPSSM(window=3, rows=10)(profiles).shape
+    (8, 200)
     """
 
     name = "smoothed-pssm"
@@ -134,6 +165,12 @@ class PSSMComposition(ProfileDescriptor):
     sum of S[j, a] over the positions j that hold residue r, over L, at index 20 r + a
 
     Zou, Nan & Hu (2013) Bioinformatics 29:3135.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMComposition()(profiles).shape
+    (8, 400)
     """
 
     name = "pssm-composition"
@@ -160,6 +197,12 @@ class RPMPSSM(PSSMComposition):
     sum of max(S[j, a], 0) over the positions j that hold residue r, over L
 
     Jeong, Lin & Chen (2011) IEEE/ACM Trans Comput Biol Bioinform 8:308.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.RPMPSSM()(profiles).shape
+    (8, 400)
     """
 
     name = "rpm-pssm"
@@ -172,6 +215,12 @@ class SFPSSM(RPMPSSM):
     sum of max(S[j, a], 0) over the positions j that hold residue r
 
     Zahiri et al. (2013) Genomics 102:237.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.SFPSSM()(profiles).shape
+    (8, 400)
     """
 
     name = "s-fpssm"

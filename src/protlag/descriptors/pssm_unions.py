@@ -36,6 +36,12 @@ class AADPPSSM(ColumnsThenCells):
     (AAC-PSSM, DPC-PSSM)
 
     Liu, Zheng & Wang (2010) Biochimie 92:1330.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.AADPPSSM()(profiles).shape
+    (8, 420)
     """
 
     name = "aadp-pssm"
@@ -48,6 +54,12 @@ class AATP(ColumnsThenCells):
     (AAC-PSSM, TPC-PSSM)
 
     Zhang, Ye & Yuan (2012) J Biomol Struct Dyn 29:1138.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.AATP()(profiles).shape
+    (8, 420)
     """
 
     name = "aatp"
@@ -60,6 +72,12 @@ class MEDP(ColumnsThenCells):
     (EDP, EEDP)
 
     Zhang, Zhao & Kong (2014) J Theor Biol 355:105.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.MEDP()(profiles).shape
+    (8, 420)
     """
 
     name = "medp"

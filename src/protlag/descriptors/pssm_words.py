@@ -16,6 +16,12 @@ class DPCPSSM(ProfileDescriptor):
     sum over j of S[j, a] S[j+1, b] / (L - 1)
 
     Liu, Zheng & Wang (2010) Biochimie 92:1330.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.DPCPSSM()(profiles).shape
+    (8, 400)
     """
 
     name = "dpc-pssm"
@@ -34,6 +40,12 @@ class TPCPSSM(DPCPSSM):
     K(a, b) / sum over b of K(a, b), with K(a, b) = sum over j of S[j, a] S[j+1, b]
 
     Zhang, Ye & Yuan (2012) J Biomol Struct Dyn 29:1138.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.TPCPSSM()(profiles).shape
+    (8, 400)
     """
 
     name = "tpc-pssm"
@@ -50,6 +62,17 @@ class PSSMBigrams(ProfileDescriptor):
     sum over j of P[j, a] P[j+g, b] / 100^2, for each lag g
 
     Sharma et al. (2013) J Theor Biol 320:41; Saini et al. (2016) J Softw 11:756.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMBigrams(lag=2)(profiles).shape
+    (8, 800)
     """
 
     name = "pssm-bigrams"
@@ -72,6 +95,12 @@ class PSSMTrigrams(ProfileDescriptor):
     sum over j of P[j, a] P[j+1, b] P[j+2, c] / 100^3
 
     Paliwal et al. (2014) IEEE Trans Nanobioscience 13:44.
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm")
+    >>> protlag.PSSMTrigrams()(profiles).shape
+    (8, 8000)
     """
 
     name = "pssm-trigrams"

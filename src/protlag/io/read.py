@@ -11,7 +11,20 @@ from .source import Source
 
 @takes_options(ReadOptions, without=PROFILE_OPTIONS)
 def read_sequences(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Sequences:
-    """Read FASTA, CSV or TSV from a path, "-", a folder, a glob, an archive or a list of these."""
+    """Read sequences from FASTA, tables or workbooks into memory.
+
+    Parameters
+    ----------
+    inputs : path or list of paths
+        Files, folders, globs or archives, compressed or not. "-" is standard input.
+    {options}
+
+    Examples
+    --------
+    >>> proteins = protlag.read_sequences("examples/proteins.fasta")
+    >>> len(proteins), proteins.ids[0]
+    (8, 'H6QJ35')
+    """
     with Report() as report:
         source = Source(inputs, ReadOptions.of(options), "sequences", report)
         return cast(Sequences, source.read(report))
@@ -19,9 +32,19 @@ def read_sequences(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Sequences
 
 @takes_options(ReadOptions)
 def read_profiles(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Profiles:
-    """Read profiles or alignments from a path, "-", a folder, a glob, an archive or a list.
+    """Read profiles into memory, or make them from alignments.
 
-    With `sequences`, the profiles follow that file's order and are checked against its records.
+    Parameters
+    ----------
+    inputs : path or list of paths
+        Files, folders, globs or archives, compressed or not. "-" is standard input.
+    {options}
+
+    Examples
+    --------
+    >>> profiles = protlag.read_profiles("examples/pssm", sequences="examples/proteins.fasta")
+    >>> profiles.ids[0], profiles[0].shape[1]
+    ('H6QJ35', 20)
     """
     with Report() as report:
         source = Source(inputs, ReadOptions.of(options), "profiles", report)

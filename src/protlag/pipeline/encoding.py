@@ -27,10 +27,26 @@ def encode(
     annotations: object = None,
     **options: Unpack[RunKeywords],
 ) -> Features:
-    """The descriptors' values side by side, with the records' ids and the columns' names.
+    """Encode records in memory, with several descriptors side by side.
 
-    Without descriptors, `Profiles` get `PSSMDT()` and sequences get `PseAAC()`. `recipe` names an
-    earlier output, whose descriptors and policies are used; `annotations` is the table it may need.
+    Parameters
+    ----------
+    data : a record, or a batch or collection of records
+        Sequences or profiles. A `str` is always a sequence, and never a path.
+    *descriptors : Descriptor or str
+        Descriptors, or their text as on the command line, such as "pseaac:lag=10". Without any,
+        sequences get `PseAAC()` and profiles get `PSSMDT()`.
+    recipe : path or dict, optional
+        An earlier output, or its recipe, whose descriptors and options are used again.
+    annotations : path or mapping, optional
+        The table of annotations, if that recipe has `Annotations`.
+    {options}
+
+    Examples
+    --------
+    >>> features = protlag.encode({"a": "MKVLAGHW", "b": "RTYPE"}, "aac", protlag.PseAAC(lag=2))
+    >>> features.ids, features.shape, features["aac.K"]
+    (['a', 'b'], (2, 42), array([0.125, 0.   ]))
     """
     Options.of(options)  # there are no options of reading here
     settings = Settings.of(descriptors, options, recipe, annotations)
@@ -53,7 +69,29 @@ def encode_batches(
     shard: tuple[int, int] | None = None,
     **options: Unpack[FileKeywords],
 ) -> Iterator[Features]:
-    """The rows that `encode_file` would write, a few megabytes at a time. Warnings come last."""
+    """Encode files, and yield the rows a few megabytes at a time. Any warnings come last.
+
+    Parameters
+    ----------
+    inputs : path or list of paths
+        Files, folders, globs or archives, compressed or not. "-" is standard input.
+    *descriptors : Descriptor or str
+        Descriptors, or their text as on the command line, such as "pseaac:lag=10". Without any,
+        sequences get `PseAAC()` and profiles get `PSSMDT()`.
+    recipe : path or dict, optional
+        An earlier output, or its recipe, whose descriptors and options are used again.
+    annotations : path or mapping, optional
+        The table of annotations, if that recipe has `Annotations`.
+    shard : (int, int), optional
+        With (i, n), only part i of n is encoded. Parts count from 1, and `merge` joins them.
+    {options}
+
+    Examples
+    --------
+    >>> for features in protlag.encode_batches("examples/proteins.fasta", "aac"):
+    ...     print(features.shape)
+    (8, 20)
+    """
     run = Run(inputs, Settings.of(descriptors, options, recipe, annotations), shard=shard)
 
     def batches() -> Iterator[Features]:
@@ -79,11 +117,36 @@ def encode_file(
     progress: bool = True,
     **options: Unpack[FileKeywords],
 ) -> Summary:
-    """Encode files into `output`. Memory use is bounded, and the output is replaced atomically.
+    """Encode files into a file. Memory use is bounded, and the output is replaced atomically.
 
-    The output's suffix, or `output_format`, chooses CSV, TSV, .npy, Parquet or LIBSVM; None is
-    standard output. `precision` is the significant digits of text. `shard=(i, n)` encodes part i
-    of n, for `merge`. Progress shows only on a terminal. See also `encode` and the readers.
+    Parameters
+    ----------
+    inputs : path or list of paths
+        Files, folders, globs or archives, compressed or not. "-" is standard input.
+    output : path or None
+        The file to write, or None for standard output. Its suffix chooses the format.
+    *descriptors : Descriptor or str
+        Descriptors, or their text as on the command line, such as "pseaac:lag=10". Without any,
+        sequences get `PseAAC()` and profiles get `PSSMDT()`.
+    recipe : path or dict, optional
+        An earlier output, or its recipe, whose descriptors and options are used again.
+    annotations : path or mapping, optional
+        The table of annotations, if that recipe has `Annotations`.
+    output_format : str, optional
+        The format, such as "csv" or "parquet", if the suffix does not show it.
+    precision : int, optional
+        The significant digits of numbers in text. Without it, they read back exactly.
+    shard : (int, int), optional
+        With (i, n), only part i of n is encoded. Parts count from 1, and `merge` joins them.
+    progress : bool
+        Whether to show a progress bar. It shows only on a terminal.
+    {options}
+
+    Examples
+    --------
+    >>> summary = protlag.encode_file("examples/pssm", tmp_path / "features.csv", "pssm-dt:lag=2")
+    >>> summary.rows, summary.width
+    (8, 800)
     """
     destination = Destination(output, output_format, precision)
     run = Run(inputs, Settings.of(descriptors, options, recipe, annotations), shard=shard)

@@ -37,10 +37,29 @@ def pandas_index(data: Any, single: bool) -> "pandas.Index | None":
 
 
 class Features(NDArrayOperatorsMixin):
-    """One row of `values` for each of `ids`, and one column for each of `columns`.
+    """A matrix of features that knows its rows and columns, as `encode` gives it.
 
     It works wherever an array does: indexing, arithmetic and array methods give plain arrays.
-    `labels` and `filled` have one entry for each row, if the input had them, or else are None.
+    Indexing it with a column's name gives that column. `to_pandas` and `to_polars` give frames.
+
+    Attributes
+    ----------
+    ids : list of str
+        The id of each row.
+    columns : list of str
+        The name of each column.
+    values : ndarray
+        The numbers.
+    labels : ndarray or None
+        The label of each row, if the input had labels.
+    filled : ndarray or None
+        Whether each row's profile was filled in from BLOSUM62, if `missing` allowed that.
+
+    Examples
+    --------
+    >>> features = protlag.encode(["MKKL", "ACDK"], "aac")
+    >>> features["aac.K"], features.sum(axis=1)
+    (array([0.5 , 0.25]), array([1., 1.]))
     """
 
     _index: "pandas.Index | None" = None  # pickles of 0.1.0 have none

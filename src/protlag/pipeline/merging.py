@@ -32,7 +32,19 @@ MIXED = WarningKind(
 
 
 def read_features(path: Location) -> Features:
-    """Open any output again, or a folder that holds all the parts of one."""
+    """Open an output again, in any format, and check it against its recipe.
+
+    Parameters
+    ----------
+    path : path
+        The output, or a folder that holds all the parts of one.
+
+    Examples
+    --------
+    >>> _ = protlag.encode_file("examples/proteins.fasta", tmp_path / "features.npy", "aac")
+    >>> protlag.read_features(tmp_path / "features.npy")
+    <Features: 8 records, 20 columns (aac.A, aac.C, ..., aac.Y)>
+    """
     path = Path(path).expanduser()
     with Report() as report:
         parts = open_parts([path]) if path.is_dir() else [Stored(path)]
@@ -63,9 +75,28 @@ def merge(
     precision: int | None = None,
     fill: float | None = None,
 ) -> Summary:
-    """Join the outputs of all the shards of a run, given in any order, into any format.
+    """Join the outputs of all the shards of a run into one file.
 
-    `fill` is the number for every value that the shards left undefined.
+    Parameters
+    ----------
+    parts : path or list of paths
+        The outputs, in any order, or a folder or a glob that holds them.
+    output : path or None
+        The file to write, or None for standard output. Its suffix chooses the format.
+    output_format : str, optional
+        The format, such as "csv" or "parquet", if the suffix does not show it.
+    precision : int, optional
+        The significant digits of numbers in text. Without it, they read back exactly.
+    fill : float, optional
+        The number for every value that the shards left undefined.
+
+    Examples
+    --------
+    >>> parts = [tmp_path / "1.npy", tmp_path / "2.npy"]
+    >>> for number, part in enumerate(parts, 1):
+    ...     _ = protlag.encode_file("examples/pssm", part, shard=(number, 2))
+    >>> protlag.merge(parts, tmp_path / "all.csv").rows
+    8
     """
     started, destination = time.perf_counter(), Destination(output, output_format, precision)
     stored = open_parts([parts] if isinstance(parts, str | PathLike) else parts)

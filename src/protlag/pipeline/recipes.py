@@ -22,7 +22,19 @@ from .specs import check_keys
 
 
 def read_recipe(path: str | PathLike[str]) -> Recipe:
-    """The recipe of an output or of a folder of parts, or a recipe file itself."""
+    """Read the record of how an output was made, as a dict.
+
+    Parameters
+    ----------
+    path : path
+        An output, a folder of parts, or a recipe file itself.
+
+    Examples
+    --------
+    >>> _ = protlag.encode_file("examples/proteins.fasta", tmp_path / "features.csv", "aac")
+    >>> protlag.read_recipe(tmp_path / "features.csv")["descriptors"][0]["name"]
+    'aac'
+    """
     path = Path(path).expanduser()
     if path.is_dir():
         return whole_recipe(open_parts([path]))

@@ -36,7 +36,26 @@ PIECE_BYTES = 1 << 22  # of the values that one worker fills at a time
 
 
 class Summary(NamedTuple):
-    """What a run did. `records` were encoded, and `rows` of them were written."""
+    """What a run did, as `encode_file` and `merge` give it.
+
+    Attributes
+    ----------
+    records, residues : int
+        How many were encoded.
+    masked, short, rejected : int
+        The records that had unknown letters, were too short for a lag, or were skipped as damaged.
+    rows, width : int
+        The shape of what was written.
+    seconds : float
+        How long the run took.
+    rejects : tuple of InputError
+        Why each of the first skipped records was skipped.
+
+    Examples
+    --------
+    >>> protlag.encode_file("examples/proteins.fasta", tmp_path / "features.npy").records
+    8
+    """
 
     records: int
     residues: int

@@ -23,9 +23,27 @@ ENGINES = {"mmseqs": mmseqs, "psiblast": psiblast}
 
 
 class Outcome(NamedTuple):
-    made: list[str]  # the ids whose profiles this run wrote
-    kept: list[str]  # those that an earlier run had written
-    no_hits: list[str]  # those that have no profile
+    """What `make_profiles` did for each protein.
+
+    Attributes
+    ----------
+    made : list of str
+        The ids whose profiles this run wrote.
+    kept : list of str
+        Those that an earlier run had written.
+    no_hits : list of str
+        Those that have no profile.
+
+    Examples
+    --------
+    >>> proteins = "examples/proteins.fasta"
+    >>> protlag.search.make_profiles(proteins, proteins, tmp_path, iterations=1).kept
+    []
+    """
+
+    made: list[str]
+    kept: list[str]
+    no_hits: list[str]
 
 
 @takes_options(ReadOptions, without=(*PROFILE_OPTIONS, "label", "threads", "backend"))
@@ -44,8 +62,37 @@ def make_profiles(
 ) -> Outcome:
     """Search each protein against a database, and write its profile to `folder/ID.pssm`.
 
-    The database is a FASTA file, or one built for the engine. A second run with the same settings
-    searches only the proteins that are new, changed or not yet done.
+    A second run with the same settings searches only proteins that are new, changed or not done.
+
+    Parameters
+    ----------
+    inputs : path or list of paths
+        The proteins, in any format that `read_sequences` takes.
+    database : path
+        A FASTA file, or a database that was built for the engine.
+    folder : path
+        Where the profiles go.
+    engine : {'mmseqs', 'psiblast'}
+        The program that searches. It must be installed.
+    iterations : int
+        The rounds of the search.
+    evalue : float
+        The largest E-value of a hit that enters a profile.
+    threads : int, optional
+        The number of threads, in place of all the CPUs that the process may use.
+    batch_size : int
+        How many proteins are searched at a time. An interrupted run loses at most one batch.
+    progress : bool
+        Whether to show a progress bar. It shows only on a terminal.
+    {options}
+
+    Examples
+    --------
+    >>> from protlag.search import make_profiles
+    >>> proteins = "examples/proteins.fasta"
+    >>> _ = make_profiles(proteins, proteins, tmp_path, iterations=1)
+    >>> len(protlag.read_profiles(tmp_path))
+    8
     """
     if engine not in ENGINES:
         raise ParameterError(f"engine must be {' or '.join(ENGINES)}, not {engine!r}")
