@@ -1,85 +1,152 @@
-"""Time and peak memory of whole commands on large generated input, as a Markdown table.
+"""Time, scaling and peak memory of whole commands on large generated input, as a Markdown table.
 
-    python benchmarks/large_runs.py FOLDER [WORDS...]
+    python benchmarks/large_runs.py FOLDER [WORDS...] [--against PYTHON]
 
-FOLDER needs 4 GB, and keeps the input for the next time. WORDS pick rows, such as `profiles`.
+FOLDER needs 5 GB, and keeps the input for the next time. WORDS pick rows, such as `profiles`.
+PYTHON is an interpreter that has another version of protlag, to be timed side by side.
 """
 
+import argparse
+import gzip
 import os
+import shutil
 import subprocess
 import sys
 import time
+from multiprocessing import Process
 from pathlib import Path
 
-REPEATS = 3
 DISTINCT_PROFILES = 1_000
 RUNS = [
-    (100_000, "proteins", "pseaac", "npy"),
-    (1_000_000, "proteins", "pseaac", "npy"),
-    (1_000_000, "proteins", "pseaac", "parquet"),
-    (1_000_000, "proteins", "pseaac", "csv"),
-    (20_000, "proteins", "kmer:k=3", "npy"),
-    (20_000, "proteins", "kmer:k=3", "parquet"),
-    (50, "proteins", "kmer:k=5", "npy"),
-    (10_000, "profiles", "pssm-dt", "npy"),
-    (100_000, "profiles", "pssm-dt", "npy"),
+    (20_000, "profiles", "npy"),
+    (20_000, "profiles", "csv"),
+    (1_000_000, "proteins", "npy"),
+    (200_000, "proteins", "csv.gz"),
+    (200_000, "proteins", "svm"),
+    (1_000_000, "proteins", "parquet"),
+    (20_000, "profiles", "parquet"),
+    (5_000, "profiles.gz", "npy"),
+    (5_000, "profiles.tar", "npy"),
+    (5_000, "profiles.zip", "npy"),
+    (200_000, "proteins.gz", "npy"),
+    (200_000, "proteins.csv", "npy"),
 ]
+# The calling thread does all that must go in order, and nothing else.
+SERIAL_SHARE = """
+import sys, time, protlag.cli, protlag.cli.encode
+alone, together = time.thread_time(), time.process_time()
+protlag.cli.main()
+print((time.thread_time() - alone) / (time.process_time() - together))
+"""
 
 
-def write_many_proteins(path, count):
-    """A generated proteome of 20,000, over and over under new ids."""
-    from workloads import write_proteome
+def write_proteins(path, count, packing):
+    """A generated proteome of 20,000, over and over under new ids. None is short for a lag."""
+    from workloads import protein_lengths, random_proteins
 
-    size = min(count, 20_000)
-    text = write_proteome(path, size).read_text()
-    with path.open("w") as file:
-        file.writelines(text.replace(">", f">copy{n}_") for n in range(count // size))
+    proteins = random_proteins(protein_lengths(min(count, 20_000)).clip(31))
+    with gzip.open(path, "wt", 1) if packing == "gz" else path.open("w") as file:
+        file.write("id,sequence\n" if packing == "csv" else "")
+        for number in range(count):
+            protein = proteins[number % len(proteins)]
+            if packing == "csv":
+                file.write(f"protein{number},{protein}\n")
+            else:
+                lines = (protein[i : i + 60] for i in range(0, len(protein), 60))
+                file.write("\n".join([f">protein{number} generated", *lines, ""]))
+
+
+def write_profiles(path, count, packing):
+    """Copies of a thousand generated profiles, in a folder or an archive."""
+    import workloads
+
+    (folder := path.with_name("unpacked")).mkdir()
+    distinct = sorted(workloads.write_profiles(folder, DISTINCT_PROFILES).iterdir())
+    texts = [file.read_bytes() for file in distinct]
+    if packing == "gz":
+        texts = [gzip.compress(text, 6) for text in texts]
+    for file in distinct:
+        file.unlink()
+    for number in range(count):
+        name = f"protein{number}.pssm" + ".gz" * (packing == "gz")
+        (folder / name).write_bytes(texts[number % DISTINCT_PROFILES])
+    if packing in ("tar", "zip"):
+        os.rename(shutil.make_archive(str(folder), packing, folder), path)
+        shutil.rmtree(folder)
+    else:
+        folder.rename(path)
+
+
+def input_of(folder, count, kind):
+    path, (what, _, packing) = folder / f"{count}-{kind}", kind.partition(".")
+    if not path.exists():
+        # In another process, because a command's peak starts from its parent's size.
+        write = write_proteins if what == "proteins" else write_profiles
+        (writing := Process(target=write, args=(path, count, packing))).start()
+        writing.join()
     return path
 
 
-def write_many_profiles(folder, count):
-    """Hard links to a thousand generated profiles, so that 100,000 do not take 8 GB."""
-    from workloads import write_profiles
-
-    folder.mkdir()
-    distinct = sorted(write_profiles(folder, DISTINCT_PROFILES).iterdir())
-    for number in range(DISTINCT_PROFILES, count):
-        (folder / f"protein{number}.pssm").hardlink_to(distinct[number % DISTINCT_PROFILES])
-
-
-def measure(*arguments):
-    """The seconds and the peak resident megabytes of a command."""
+def measure(python, source, output, cores, start=("-m", "protlag")):
+    """The seconds, the peak resident megabytes and the standard output of one command."""
+    command = [python, *start, "encode", source, "-o", output, "--quiet"]
+    usable = sorted(os.sched_getaffinity(0))[:cores]
+    environment = os.environ | ({} if python == sys.executable else {"PYTHONPATH": ""})
     started = time.perf_counter()
-    command = [sys.executable, "-m", "protlag", *arguments]
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
+    process = subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        env=environment,
+        preexec_fn=lambda: os.sched_setaffinity(0, usable),
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
     if status:
         sys.exit(f"failed: {command}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e6
+    for file in output.parent.glob("out.*"):
+        file.unlink()
+    return seconds, usage.ru_maxrss * 1024 / 1e6, process.stdout.read()
 
 
-def main(folder, words):
-    from multiprocessing import Process
+def row(source, tiny, output, against, repeats):
+    """The best of several turns, in which the commands alternate."""
+    ours = sys.executable
+    runs = {"two": (ours, source, 2), "one": (ours, source, 1), "start-up": (ours, tiny, 1)}
+    if against:
+        runs |= {"other two": (against, source, 2), "other one": (against, source, 1)}
+    trials = {name: [] for name in runs}
+    for _ in range(repeats):
+        for name, (python, path, cores) in runs.items():
+            trials[name].append(measure(python, path, output, cores))
+    best = {name: min(found)[0] for name, found in trials.items()}
+    scaling = (best["one"] - best["start-up"]) / (best["two"] - best["start-up"])
+    serial = min(float(measure(ours, source, output, 2, ("-c", SERIAL_SHARE))[2]) for _ in range(2))
+    cells = [f"{best['two']:.2f}", f"{scaling:.2f}x", f"{serial:.0%}"]
+    cells.append(f"{max(peak for _, peak, _ in trials['two']):.0f}")
+    if against:
+        cells += [f"{best[f'other {cores}'] / best[cores]:.2f}x" for cores in ("two", "one")]
+    return cells
 
-    folder.mkdir(exist_ok=True)
-    print("| Input | Descriptor | Output | Seconds | Peak MB |\n|---|---|---|---|---|")
-    for count, kind, descriptor, suffix in RUNS:
-        if not set(words) <= {str(count), kind, descriptor, suffix}:
-            continue
-        source, output, trials = folder / f"{count}-{kind}", folder / f"out.{suffix}", []
-        if not source.exists():
-            # In another process, because a command's peak starts from its parent's size.
-            write = write_many_proteins if kind == "proteins" else write_many_profiles
-            (writing := Process(target=write, args=(source, count))).start()
-            writing.join()
-        for _ in range(REPEATS):
-            trials.append(measure("encode", source, "-d", descriptor, "-o", output))
-            size = output.stat().st_size / 1e6
-            output.unlink()
-        seconds, peaks = zip(*trials, strict=True)
-        row = f"{count:,} {kind} | `{descriptor}` | .{suffix}, {size:,.0f} MB"
-        print(f"| {row} | {min(seconds):.2f} | {max(peaks):.0f} |", flush=True)
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("--against")
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    (folder := arguments.folder).mkdir(exist_ok=True)
+    heads = ["Input", "Output", "Seconds", "Two cores over one", "Serial share", "Peak MB"]
+    heads += ["Gain on two cores", "Gain on one"] * bool(arguments.against)
+    print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
+    for count, kind, suffix in RUNS:
+        if set(arguments.words) <= {str(count), kind, suffix}:
+            source, tiny = input_of(folder, count, kind), input_of(folder, 2, kind)
+            cells = row(
+                source, tiny, folder / f"out.{suffix}", arguments.against, arguments.repeats
+            )
+            print("|", " | ".join([f"{count:,} {kind}", f".{suffix}", *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main()

@@ -38,8 +38,8 @@ class Workers:
                 while pending:
                     yield pending.popleft().result()
                 raise
-            # Two spare calls keep the threads busy while the caller handles a result.
-            while len(pending) > self.threads + 1 or (pending and pending[0].done()):
+            # A few spare calls keep the threads busy while the caller handles a result.
+            while len(pending) > self.threads + 4 or (pending and pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

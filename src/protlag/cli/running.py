@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..io.delimited import read_delimited
 from ..io.options import ReadOptions
 from ..io.output.destination import Destination
+from ..kernels._machine import reuse_freed_memory
 from ..pipeline import Summary
 from ..pipeline.run import Run
 from ..pipeline.settings import Settings
@@ -19,6 +20,7 @@ from .messages import say
 
 
 def run_encoding(arguments: argparse.Namespace, scan: Scan | None = None) -> None:
+    reuse_freed_memory()  # for the whole process, so it is not for the library to ask
     destination = Destination(arguments.output, arguments.output_format, arguments.precision)
     options = given_options(arguments, Options, ReadOptions)
     settings = Settings.of(arguments.descriptors, options, arguments.recipe, arguments.annotations)

@@ -28,6 +28,7 @@ LEFT_OUT = WarningKind("ignored", "left out, as they lie among profiles but hold
 NAMED_FORMATS = ("hhm", "hmmer", "mmseqs")  # those that store a name for each profile
 SNIFFED_ENTRIES = 8
 INFLATED_BYTES = 1 << 24  # that one chunk of small files may grow to
+COMPRESSION_RATIO = 8  # a little more than that of a gzipped profile
 UNKNOWN_SIZE = 1 << 40  # of a pipe
 ALL = Share(0, 1, 1)
 NO_PROFILES = (
@@ -76,7 +77,7 @@ class Reader:
         """The chunks of these entries, in order. They do not depend on the number of threads."""
         sizes = self.sizes[indices]
         if indices and (name := name_of(self.entries[indices[0]])) != without_compression(name):
-            sizes = 3 * sizes
+            sizes = COMPRESSION_RATIO * sizes
         for run in chunks.group_files(sizes, self.kind):
             if run.stop - run.start == 1 and self.sizes[indices[run.start]] > files.BLOCK_SIZE:
                 yield from self.split_file(indices[run.start], report)

@@ -8,3 +8,6 @@ def openmp_limit() -> int:
 def binds_threads() -> bool: ...
 def release_threads() -> bool:
     """End this thread's OpenMP team, and say whether that worked."""
+
+def reuse_freed_memory() -> None:
+    """Have the C library keep freed buffers of a few megabytes for the next chunk."""

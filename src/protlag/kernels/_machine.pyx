@@ -4,6 +4,7 @@ cdef extern from "machine.h" nogil:
     bint CPU_HAS_AVX2, CPU_HAS_AVX512, BUILT_WITH_OPENMP, OPENMP_BINDS_THREADS
     int omp_get_max_threads()
     bint release_openmp_threads()
+    void keep_buffers()
 
 HAS_AVX2 = CPU_HAS_AVX2
 HAS_AVX512 = CPU_HAS_AVX512
@@ -20,3 +21,7 @@ def binds_threads():
 
 def release_threads():
     return release_openmp_threads()
+
+
+def reuse_freed_memory():
+    keep_buffers()

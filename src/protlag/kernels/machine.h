@@ -31,3 +31,11 @@ static inline int release_openmp_threads(void) {
 #define omp_get_max_threads() 1
 #define release_openmp_threads() 1
 #endif
+
+/* glibc hands large buffers back to the system, which must then clear their pages again. */
+#ifdef __GLIBC__
+#include <malloc.h>
+#define keep_buffers() (mallopt(M_MMAP_THRESHOLD, 32 << 20), mallopt(M_TRIM_THRESHOLD, 64 << 20))
+#else
+#define keep_buffers()
+#endif
