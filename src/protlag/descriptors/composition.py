@@ -1,6 +1,7 @@
 """How often residues and short words occur."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,11 @@ from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels, lags
 from ..core.parameters import alphabet_name, integer, true_or_false
 from ..errors import ParameterError
-from ..kernels import Floats, Job
+from ..kernels import Coding, Floats, Job
+from ..kernels.count_arguments import Words
+from ..kernels.counting import counting_kernels
 from ..tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
+from ..tables.groups import Groups, as_groups, group_members, grouped_coding
 
 RESIDUES = PROTEIN.letters
 
@@ -20,46 +24,130 @@ def word_labels(alphabet: Alphabet, size: int) -> Labels:
     return Labels("{}" * size, *[alphabet.letters] * size)
 
 
-class AAC(SequenceDescriptor):
+class Grouped(SequenceDescriptor):
+    """The base of descriptors that count letters, or groups of them.
+
+    A subclass declares `groups`, and perhaps `alphabet`, in the order that suits it.
+    """
+
+    if TYPE_CHECKING:
+        groups: Groups
+
+    def validate(self) -> None:
+        self._keep("groups", as_groups(self.groups, self.symbols))
+
+    @property
+    def symbols(self) -> Alphabet:
+        return ALPHABETS[getattr(self, "alphabet", "protein")]
+
+    @cached_property
+    def members(self) -> tuple[str, ...]:
+        """The letters of each group."""
+        return group_members(self.groups, self.symbols)
+
+    @cached_property
+    def coding(self) -> Coding:
+        return grouped_coding(self.groups, self.symbols)
+
+    def word_labels(self, size: int) -> Labels:
+        separator = "." if self.groups else ""
+        return Labels(separator.join(["{}"] * size), *[self.members] * size)
+
+
+class AAC(Grouped):
     """Amino acid composition.
 
     f_a = (count of residue a) / L
 
     Nakashima, Nishikawa & Ooi (1986) J Biochem 99:153.
+
+    Parameters
+    ----------
+    groups : str or list of str, optional
+        Count groups of letters in place of letters: a scheme's name, such as "chemical5", or
+        strings that hold every letter once, such as ["GAVLMI", "FYW", "KRH", "DE", "STCPNQ"].
+    counts : bool, default False
+        Give the counts themselves, undivided.
+
+    Examples
+    --------
+    >>> protlag.AAC(groups="chemical5")("MKKDW").tolist()
+    [0.2, 0.2, 0.4, 0.2, 0.0]
     """
 
     name = "aac"
+    groups: Groups = None
+    counts: bool = False
+
+    checks = {"counts": true_or_false}
 
     def labels(self) -> Labels:
-        return Labels("{}", RESIDUES)
+        return self.word_labels(1)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        job.kernels.word_counts(job, batch.letters, PROTEIN.coding(), (0,), out)
+        job.kernels.word_counts(job, batch.letters, self.coding, (0,), out, not self.counts)
 
 
-class Kmer(SequenceDescriptor):
+class Kmer(Grouped):
     """Frequencies of overlapping words: dipeptides, tripeptides, or k-mers of DNA and RNA.
 
     f_w = (count of word w) / (L - k + 1), the last letter varying fastest
     With reverse_complement, a word and its reverse complement share the column of the earlier.
+    With mismatches = m, a window counts for every word from which it differs in at most m places.
 
-    Bhasin & Raghava (2004) J Biol Chem 279:23262; Noble et al. (2005) Bioinformatics 21:i338.
+    Bhasin & Raghava (2004) J Biol Chem 279:23262; Noble et al. (2005) Bioinformatics 21:i338;
+    Leslie et al. (2004) Bioinformatics 20:467.
+
+    Parameters
+    ----------
+    k : int, default 2
+        The letters in a word.
+    alphabet : {"protein", "dna", "rna"}, default "protein"
+        The letters that count.
+    reverse_complement : bool, default False
+        Count both strands of DNA or RNA as one.
+    groups : str or list of str, optional
+        Count groups of letters in place of letters: a scheme's name, such as "chemical5", or
+        strings that hold every letter once, such as ["GAVLMI", "FYW", "KRH", "DE", "STCPNQ"].
+    counts : bool, default False
+        Give the counts themselves, undivided.
+    mismatches : int, default 0
+        The most places in which a window may differ from a word. It is less than `k`.
+
+    Examples
+    --------
+    >>> kmer = protlag.Kmer(k=2, alphabet="dna", groups=["AG", "CT"], counts=True)
+    >>> dict(zip(kmer.columns, kmer("AAGCT").tolist()))
+    {'kmer.AG.AG': 2.0, 'kmer.AG.CT': 1.0, 'kmer.CT.AG': 0.0, 'kmer.CT.CT': 1.0}
     """
 
     name = "kmer"
     k: int = 2
     alphabet: str = "protein"
     reverse_complement: bool = False
+    groups: Groups = None
+    counts: bool = False
+    mismatches: int = 0
 
-    checks = {"k": integer(1, 100), "alphabet": alphabet_name, "reverse_complement": true_or_false}
+    checks = {
+        "k": integer(1, 100),
+        "alphabet": alphabet_name,
+        "reverse_complement": true_or_false,
+        "counts": true_or_false,
+        "mismatches": integer(0, 100),
+    }
 
     def validate(self) -> None:
+        super().validate()
         if self.reverse_complement and self.symbols == PROTEIN:
             raise ParameterError("reverse_complement needs alphabet 'dna' or 'rna'")
-
-    @property
-    def symbols(self) -> Alphabet:
-        return ALPHABETS[self.alphabet]
+        if self.reverse_complement and self.groups:
+            raise ParameterError("reverse_complement pairs single bases, so it takes no groups")
+        if self.mismatches >= self.k:
+            raise ParameterError(
+                f"mismatches must be less than k, which is {self.k}: "
+                f"with {self.mismatches}, every window would count for every word"
+            )
 
     @property
     def min_length(self) -> int:
@@ -67,25 +155,33 @@ class Kmer(SequenceDescriptor):
 
     @property
     def cost(self) -> int:
-        return 16 * self.k
+        return 16 * self.k + (self._words.neighbours if self.mismatches else 0)
 
     @property
     def width(self) -> int:
-        words = len(self.symbols.letters) ** self.k
+        words = len(self.members) ** self.k
         palindromes = 0 if self.k % 2 else 2**self.k
         return (words + palindromes) // 2 if self.reverse_complement else words
 
     def labels(self) -> Labels | list[str]:
-        words = word_labels(self.symbols, self.k)
+        words = self.word_labels(self.k)
         if not self.reverse_complement:
             return words
         is_earlier = _earlier_strand(self.k) == np.arange(words.count)
         return [word for word, kept in zip(words, is_earlier, strict=True) if kept]
 
-    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+    @cached_property
+    def _words(self) -> Words:
         columns = _strand_columns(self.k) if self.reverse_complement else None
-        coding = self.symbols.coding()
-        job.kernels.word_counts(job, batch.letters, coding, range(self.k), out, columns=columns)
+        return Words(self.coding, self.k, 1, self.mismatches, columns)
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        letters, words, relative = batch.letters, self._words, not self.counts
+        if self.mismatches:
+            counting_kernels(job.kernels).near_word_counts(job, letters, words, relative, out)
+        else:
+            places = range(self.k)
+            job.kernels.word_counts(job, letters, self.coding, places, out, relative, words.columns)
 
 
 def _earlier_strand(k: int) -> NDArray[np.int32]:
@@ -100,30 +196,52 @@ def _strand_columns(k: int) -> NDArray[np.int32]:
     return np.unique(_earlier_strand(k), return_inverse=True)[1].astype(np.int32)
 
 
-class CKSAAP(SequenceDescriptor):
-    """Composition of k-spaced amino acid pairs. A lag of g has g - 1 residues between the two.
+class CKSAAP(Grouped):
+    """Composition of k-spaced pairs. A lag of g has g - 1 residues or bases between the two.
 
     f(a, b, g) = (count of a at i and b at i + g) / (L - g), lag outermost
 
     Chen, Kurgan & Ruan (2007) BMC Struct Biol 7:25.
+
+    Parameters
+    ----------
+    lag : int, default 6
+        The largest lag.
+    alphabet : {"protein", "dna", "rna"}, default "protein"
+        The letters that count.
+    groups : str or list of str, optional
+        Count groups of letters in place of letters: a scheme's name, such as "chemical5", or
+        strings that hold every letter once, such as ["GAVLMI", "FYW", "KRH", "DE", "STCPNQ"].
+    counts : bool, default False
+        Give the counts themselves, undivided.
+
+    Examples
+    --------
+    >>> pairs = protlag.CKSAAP(lag=4, groups="chemical5")
+    >>> pairs.width, pairs.columns[1]
+    (100, 'cksaap.GAVLMI.FYW.lag1')
     """
 
     name = "cksaap"
     lag: int = 6
+    alphabet: str = "protein"
+    groups: Groups = None
+    counts: bool = False
 
-    checks = {"lag": integer(1)}
+    checks = {"lag": integer(1), "alphabet": alphabet_name, "counts": true_or_false}
 
     @property
     def cost(self) -> int:
         return 32 * self.lag
 
     def labels(self) -> Labels:
-        return Labels("{1}.{2}.lag{0}", lags(self.lag), RESIDUES, RESIDUES)
+        return Labels("{1}.{2}.lag{0}", lags(self.lag), self.members, self.members)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        letters, pairs = batch.letters, len(self.members) ** 2
         for lag in lags(self.lag):
-            block = out[:, 400 * (lag - 1) : 400 * lag]
-            job.kernels.word_counts(job, batch.letters, PROTEIN.coding(), (0, lag), block)
+            block = out[:, pairs * (lag - 1) : pairs * lag]
+            job.kernels.word_counts(job, letters, self.coding, (0, lag), block, not self.counts)
 
 
 class DDE(SequenceDescriptor):
@@ -132,6 +250,11 @@ class DDE(SequenceDescriptor):
     (f_ab - t) / sqrt(t (1 - t) / (L - 1)), with t = codons(a) codons(b) / 61^2
 
     Saravanan & Gautham (2015) OMICS 19:648.
+
+    Examples
+    --------
+    >>> protlag.DDE()("MKVLAGHWRT").shape
+    (400,)
     """
 
     name = "dde"
@@ -163,6 +286,11 @@ class ConjointTriad(SequenceDescriptor):
     (count - least count) / greatest count, over the 343 triples
 
     Shen et al. (2007) PNAS 104:4337.
+
+    Examples
+    --------
+    >>> protlag.ConjointTriad()("AGVAF")[:3].tolist()
+    [1.0, 0.5, 0.0]
     """
 
     name = "conjoint-triad"

@@ -1,0 +1,1 @@
+from .reference.counts import *  # noqa: F403
