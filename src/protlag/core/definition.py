@@ -31,6 +31,8 @@ class Definition:
     def __init_subclass__(cls) -> None:
         inherited = (vars(base).get("checks", {}) for base in reversed(cls.__mro__))
         cls.checks = {name: check for checks in inherited for name, check in checks.items()}
+        if not cls.__module__.startswith("protlag.descriptors."):  # it may compute in its own way
+            cls.only_sums = False  # type: ignore[method-assign, assignment]
         if cls.__post_init__ is not Definition.__post_init__:
             cls.__post_init__ = _with_checks(cls.__post_init__)  # type: ignore[method-assign]
         if get_annotations(cls) or len(cls.__bases__) > 1:
@@ -78,6 +80,11 @@ class Definition:
     def min_length(self) -> int:
         """The shortest record for which every column is defined."""
         return getattr(self, "lag", 0) + 1
+
+    @property
+    def only_sums(self) -> bool:
+        """Whether `compute` only hands the records to kernels whose sums a mutant can update."""
+        return False
 
     @property
     def cost(self) -> int:

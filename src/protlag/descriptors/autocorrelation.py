@@ -22,6 +22,7 @@ class Correlation(WordScales):
 
     checks = {"lag": integer(1)}
     statistic: ClassVar[Statistic]
+    only_sums = True
 
     def labels(self) -> Labels:
         return Labels("{}.lag{}", self.property_names, lags(self.lag))

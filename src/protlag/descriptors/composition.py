@@ -80,6 +80,7 @@ class AAC(Grouped):
     counts: bool = False
 
     checks = {"counts": true_or_false}
+    only_sums = True
 
     def labels(self) -> Labels:
         return self.word_labels(1)
@@ -152,6 +153,10 @@ class Kmer(Grouped):
     @property
     def min_length(self) -> int:
         return self.k
+
+    @property
+    def only_sums(self) -> bool:
+        return not self.mismatches
 
     @property
     def cost(self) -> int:
@@ -229,6 +234,7 @@ class CKSAAP(Grouped):
     counts: bool = False
 
     checks = {"lag": integer(1), "alphabet": alphabet_name, "counts": true_or_false}
+    only_sums = True
 
     @property
     def cost(self) -> int:
@@ -258,6 +264,7 @@ class DDE(SequenceDescriptor):
     """
 
     name = "dde"
+    only_sums = True
     min_length = 2
 
     def labels(self) -> Labels:
@@ -294,6 +301,7 @@ class ConjointTriad(SequenceDescriptor):
     """
 
     name = "conjoint-triad"
+    only_sums = True
     min_length = 3
     classes = ("AGV", "FILP", "MSTY", "HNQW", "KR", "DE", "C")
 

@@ -20,6 +20,7 @@ class PseudoComposition(SequenceDescriptor):
     weight: float = 0.05
 
     checks = {"lag": integer(0), "weight": not_negative}
+    only_sums = True
 
     def labels(self) -> Labels:
         return RESIDUES + Labels("lag{}", lags(self.lag))

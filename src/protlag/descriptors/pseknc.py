@@ -60,6 +60,7 @@ class PseKNC(WordScales):
         "mode": one_of("parallel", "series"),
         "alphabet": one_of("dna", "rna"),
     }
+    only_sums = True
 
     @property
     def min_length(self) -> int:

@@ -37,6 +37,7 @@ class SOCN(SequenceDescriptor):
     matrix: Any = "schneider-wrede"
 
     checks = {"lag": integer(1), "matrix": lambda _, given: as_matrix(given)}
+    only_sums = True
 
     def labels(self) -> Labels:
         return Labels("lag{}", lags(self.lag))

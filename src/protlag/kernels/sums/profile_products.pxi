@@ -171,21 +171,29 @@ cdef inline void write_block(
 cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
     cdef const ProductTask* task = <const ProductTask*>context
     cdef Profile profile = profile_of(&task.batch, &task.records, record)
+    cdef Sums sums
+    sums.products = <double*>(scratch + task.sums_at)
+    sums.lags = max(min(task.lags, profile.length - task.first_lag), 0)
+    sums.stride = round_up(sums.lags * COLUMNS, INT_LANES)
+    if sums.lags:
+        sum_profile(task, &profile, &sums, scratch)
+    finish_profile(task, profile, sums, record)
+
+
+cdef void finish_profile(
+    const ProductTask* task, Profile profile, Sums sums, Py_ssize_t record
+) noexcept nogil:
+    """Write a record's row from its sums, be they computed afresh or updated."""
     cdef double* block = row_of(&task.out, record)
     cdef Py_ssize_t lag, column, width = task.block_width, length = profile.length
     cdef bint squared = task.statistic == SQUARED_DIFFERENCE
     cdef double pairs, divisor
-    cdef Sums sums
     cdef Ends ends
-    sums.products = <double*>(scratch + task.sums_at)
-    sums.lags = max(min(task.lags, length - task.first_lag), 0)
-    sums.stride = round_up(sums.lags * COLUMNS, INT_LANES)
     if sums.lags < task.lags:
         task.records.flags[record] |= SHORT
         fill(block + sums.lags * width, (task.lags - sums.lags) * width, task.records.missing)
     if sums.lags == 0:
         return
-    sum_profile(task, &profile, &sums, scratch)
 
     for column in range(COLUMNS):
         ends.heads[column] = ends.tails[column] = (
