@@ -19,7 +19,7 @@ import numpy as np
 
 from protlag.io.files import Block
 from protlag.io.formats.psiblast import PARSER
-from protlag.kernels import Mark, _pack, _render, _scan, _texts
+from protlag.kernels import Mark, _pack, _render, _scan, _texts, available_backends
 from protlag.report import Report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -66,7 +66,8 @@ def check_fasta(text: bytes) -> None:
 def check_rows(text: bytes) -> None:
     for has_percentages in (True, False):
         found = _scan.scan_rows(text, 0, 1, has_percentages)
-        assert found == _scan.scan_rows(text, 0, 1, has_percentages, portable=True)
+        for backend in available_backends():
+            assert found == _scan.scan_rows(text, 0, 1, has_percentages, backend)
         letters, scores, _, _, end = found
         assert len(scores) in (20 * len(letters), 160 * len(letters))
         assert end <= len(text)

@@ -18,7 +18,7 @@ from support.input_files import (
 )
 
 from protlag import DataWarning, InputError, read_profiles
-from protlag.kernels import _scan
+from protlag.kernels import _scan, available_backends
 
 CLEAN = sample("pam30.pssm")
 LETTERS, SCORES, PERCENTAGES = plain_psiblast(SAMPLES / "pam30.pssm")
@@ -82,7 +82,7 @@ def test_any_numbers_survive_any_layout(write, length, seed, layout, has_percent
     assert_array_equal(profiles[0], scores)
     assert_array_equal(profiles.percentages, percentages)
     arguments = (text, text.index(b"    1 W"), 1, has_percentages)
-    assert _scan.scan_rows(*arguments) == _scan.scan_rows(*arguments, portable=True)
+    assert len({_scan.scan_rows(*arguments, name) for name in available_backends()}) == 1
 
 
 @pytest.mark.parametrize("joined", [b" -1002", b" -1100", b"  1127"])
@@ -90,7 +90,7 @@ def test_a_long_number_is_not_cut_into_two_fields(write, joined):
     text = psiblast_text("WW", np.ones((2, 20), int), np.ones((2, 20), int)).encode()
     start = text.index(b"    1 W")
     text = text[: start + 15] + joined + text[start + 21 :]
-    assert _scan.scan_rows(text, start, 1, True) == _scan.scan_rows(text, start, 1, True, True)
+    assert len({_scan.scan_rows(text, start, 1, True, name) for name in available_backends()}) == 1
     with pytest.raises(InputError, match="row 1"):
         read_profiles(write("a", text))
 
@@ -155,3 +155,17 @@ def test_mixed_units_and_sources_are_reported():
         mixed = read_profiles([SAMPLES / "pam30.pssm", SAMPLES / "A.hhm"])
     assert records_of(mixed[:1]) == [("pam30", SCORES.tolist())]
     assert (mixed.percentages[len(SCORES) :] == -1).all()
+
+
+@pytest.mark.parametrize("field", ["{:3}", "{:4}"])
+def test_every_backend_reads_a_damaged_field_as_the_free_layout_does(field, backend):
+    """Rows of another spacing never meet the vectors, so they give the expected result."""
+    scores, percentages = random_profile(2, 0, -20, 20), random_profile(2, 1, 0, 100)
+    text = psiblast_text("WW", scores, percentages, field).encode()
+    text = text[text.index(b"    1 W") :]
+    for place in range(9, text.index(b"\n")):
+        for byte in b" -019/:x\xb1":
+            damaged = text[:place] + bytes([byte]) + text[place + 1 :]
+            *found, _ = _scan.scan_rows(damaged, 0, 1, True, backend)
+            *free, _ = _scan.scan_rows(damaged.replace(b"W ", b"W\t"), 0, 1, True, backend)
+            assert found == free

@@ -11,16 +11,16 @@ def scan_fasta(text: bytes | bytearray | memoryview) -> tuple[Bytes, NDArray[np.
     """
 
 def scan_rows(
-    text: bytes, start: int, first_position: int, has_percentages: bool, portable: bool = False
+    text: bytes, start: int, first_position: int, has_percentages: bool, backend: str | None = None
 ) -> tuple[bytes, bytes, bytes | None, int, int]:
     """Letters, scores, percentages, the number of fields after them, and where the rows end.
 
     Scores are int8 if all fit, else float64. The rows end at a line that is not the next row or
-    has other fields than the first. `portable` leaves AVX2 unused.
+    has other fields than the first.
     """
 
 def scan_plain_profiles(
-    text: Bytes, offsets: Integers
+    text: Bytes, offsets: Integers, backend: str | None = None
 ) -> tuple[Bytes, Integers, NDArray[np.int8], NDArray[np.int8], Floats]:
     """Letters, their offsets, scores, percentages and gapped lambdas, of texts end to end.
 

@@ -1,8 +1,43 @@
 """Byte scans for the readers. Each stops at what it cannot read; Python then names the cause."""
 
+from . import backends
+
 include "letters.pxi"
 include "scan/fasta.pxi"
 include "scan/numbers.pxi"
-include "scan/rows.pxi"
 include "scan/columns.pxi"
 include "scan/cells.pxi"
+
+
+def scan_numbers(const uint8_t[::1] text not None):
+    values = np.empty(text.shape[0])
+    cdef double[::1] out = values
+    cdef const uint8_t* at = &text[0]
+    cdef const uint8_t* end = at + text.shape[0]
+    cdef const uint8_t* after
+    cdef Py_ssize_t count = 0
+    with nogil:
+        while at < end:
+            if at[0] in b" \t\r\n,":
+                at += 1
+                continue
+            out[count] = INFINITY
+            after = at + 1 if at[0] == b"*" else read_number(at, end, &out[count])
+            if after == NULL:
+                break
+            at, count = after, count + 1
+    return values[:count], at - &text[0]
+
+
+def row_parser(backend):
+    """Rows are read with vectors, so each compiled backend has its own build of the parser."""
+    name = backend or backends.default_backend()
+    return backends.load_backend("portable" if name == "numpy" else name)
+
+
+def scan_rows(text, start, first_position, has_percentages, backend=None):
+    return row_parser(backend).scan_rows(text, start, first_position, has_percentages)
+
+
+def scan_plain_profiles(text, offsets, backend=None):
+    return row_parser(backend).scan_plain_profiles(text, offsets)

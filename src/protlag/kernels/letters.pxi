@@ -5,6 +5,8 @@ from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
+include "characters.pxi"
+
 # Bits of Marks.bits, as protlag.kernels.Mark explains them
 cdef enum:
     END_GAP = 1
@@ -60,21 +62,9 @@ cdef inline bint is_letter(uint8_t byte) noexcept nogil:
     return 65 <= byte & 0xDF <= 90
 
 
-cdef inline bint is_digit(uint8_t byte) noexcept nogil:
-    return <uint8_t>(byte - 48) < 10
-
-
-cdef inline bint is_blank(uint8_t byte) noexcept nogil:
-    return byte == b" " or byte == b"\t"
-
-
 cdef inline bint is_spacing(uint8_t byte) noexcept nogil:
     """A blank, or a byte of a no-break space."""
     return is_blank(byte) or byte == 0xC2 or byte == 0xA0
-
-
-cdef inline bint ends_line(uint8_t byte) noexcept nogil:
-    return byte == b"\n" or byte == b"\r"
 
 
 cdef inline uint32_t letter_set(const uint8_t* letters, Py_ssize_t count) noexcept nogil:

@@ -270,6 +270,104 @@ PRIMITIVE uint64_t equal_bits(const uint8_t *codes, uint8_t code) {
 #endif
 }
 
+/* Lanes of bytes, in parts of 16. A comparison gives 255 where it holds, and otherwise 0. */
+typedef VECTOR(uint8_t) ByteLanes;
+#define PARTS (VECTOR_BYTES / 16)
+
+PRIMITIVE ByteLanes repeat_byte(uint8_t value) { return value - (ByteLanes){0}; }
+PRIMITIVE ByteLanes equal_bytes(ByteLanes a, ByteLanes b) { return (ByteLanes)(a == b); }
+PRIMITIVE ByteLanes at_most(ByteLanes bytes, uint8_t most) { return (ByteLanes)(bytes <= most); }
+
+PRIMITIVE ByteLanes alternate_parts(uint8_t even, uint8_t odd) {
+    VECTOR(uint64_t) words;
+    EACH(i, DOUBLE_LANES) words[i] = (i / 2 % 2 ? odd : even) * 0x0101010101010101;
+    return (ByteLanes)words;
+}
+
+PRIMITIVE int all_set(ByteLanes truths) {
+#if VECTOR_BYTES == 64
+    return _mm512_movepi8_mask((raw)truths) == UINT64_MAX;
+#elif VECTOR_BYTES == 32
+    return _mm256_movemask_epi8((raw)truths) == -1;
+#else
+    return (((VECTOR(uint64_t))truths)[0] & ((VECTOR(uint64_t))truths)[1]) == UINT64_MAX;
+#endif
+}
+
+PRIMITIVE void store_parts(int8_t **targets, ByteLanes bytes) {
+#if VECTOR_BYTES == 64
+#define STORE_PART(i) _mm_storeu_si128((void *)targets[i], _mm512_extracti32x4_epi32((raw)bytes, i))
+    STORE_PART(0), STORE_PART(1), STORE_PART(2), STORE_PART(3);
+#elif VECTOR_BYTES == 32
+    _mm256_storeu2_m128i((void *)targets[1], (void *)targets[0], (raw)bytes);
+#else
+    memcpy(targets[0], &bytes, 16);
+#endif
+}
+
+#if VECTOR_BYTES == 16
+PRIMITIVE ByteLanes interleave_bytes(ByteLanes a, ByteLanes b, int half) {
+#if defined(__SSE2__)
+    __m128i x = (__m128i)a, y = (__m128i)b;
+    return (ByteLanes)(half ? _mm_unpackhi_epi8(x, y) : _mm_unpacklo_epi8(x, y));
+#else
+    ByteLanes mixed;
+    EACH(i, 8) mixed[2 * i] = a[8 * half + i], mixed[2 * i + 1] = b[8 * half + i];
+    return mixed;
+#endif
+}
+#endif
+
+/* Each part takes 16 fields of text, 3 or 4 wide, and places[k] gets the byte at place k of each.
+   A field of three gets a blank in front. This may read from 1 byte before a start to 64 after. */
+PRIMITIVE void load_places(const uint8_t **starts, const int *widths, ByteLanes *places) {
+#if defined(X86)
+    raw fields[4];
+#if VECTOR_BYTES == 64
+    const VECTOR(int32_t) lane = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    EACH(part, 4) { /* by place, so that only whole parts are left to move */
+        int width = widths[part];
+        Pairs first = (lane % 4 * 4 * width + lane / 4) * 0x01010101 + 0x03020100 * width;
+        raw text = _mm512_loadu_si512(starts[part] + width - 4);
+        fields[part] = _mm512_mask_permutexvar_epi8(
+            (raw)repeat_byte(' '), width == 3 ? ~0xFFFFULL : ~0ULL, (raw)first, text);
+    }
+    raw a = EVEN_PARTS(fields[0], fields[1]), b = EVEN_PARTS(fields[2], fields[3]);
+    raw c = ODD_PARTS(fields[0], fields[1]), d = ODD_PARTS(fields[2], fields[3]);
+    places[0] = (ByteLanes)EVEN_PARTS(a, b), places[2] = (ByteLanes)ODD_PARTS(a, b);
+    places[1] = (ByteLanes)EVEN_PARTS(c, d), places[3] = (ByteLanes)ODD_PARTS(c, d);
+#else
+#define BY_PLACE(width) \
+    (width == 3 ? _mm_setr_epi32(-1, 0x09060300, 0x0A070401, 0x0B080502) \
+                : _mm_setr_epi32(0x0C080400, 0x0D090501, 0x0E0A0602, 0x0F0B0703))
+    EACH(four, 4) {
+        const void *low = starts[0] + 4 * four * widths[0], *high = starts[1] + 4 * four * widths[1];
+        raw order = _mm256_setr_m128i(BY_PLACE(widths[0]), BY_PLACE(widths[1]));
+        fields[four] = _mm256_shuffle_epi8(_mm256_loadu2_m128i(high, low), order);
+    }
+    raw a = X86(unpacklo_epi32)(fields[0], fields[1]), b = X86(unpacklo_epi32)(fields[2], fields[3]);
+    raw c = X86(unpackhi_epi32)(fields[0], fields[1]), d = X86(unpackhi_epi32)(fields[2], fields[3]);
+    places[0] = (ByteLanes)X86(unpacklo_epi64)(a, b), places[1] = (ByteLanes)X86(unpackhi_epi64)(a, b);
+    places[2] = (ByteLanes)X86(unpacklo_epi64)(c, d), places[3] = (ByteLanes)X86(unpackhi_epi64)(c, d);
+    places[0] |= alternate_parts(widths[0] == 3 ? ' ' : 0, widths[1] == 3 ? ' ' : 0);
+#endif
+#else
+    ByteLanes mixed[4];
+    EACH(four, 4) {
+        const uint8_t *text = starts[0] + widths[0] * (4 * four + 1) - 4;
+        uint32_t w[4];
+        EACH(i, 4) memcpy(w + i, text + widths[0] * i, 4);
+        places[four] = (ByteLanes)(VECTOR(uint32_t)){w[0], w[1], w[2], w[3]};
+        if (widths[0] == 4) memcpy(places + four, text, 16);
+    }
+    EACH(round, 4) { /* four perfect shuffles transpose 16 by 4 */
+        EACH(i, 4) mixed[i] = interleave_bytes(places[i / 2], places[i / 2 + 2], i % 2);
+        EACH(i, 4) places[i] = mixed[i];
+    }
+    if (widths[0] == 3) places[0] = repeat_byte(' ');
+#endif
+}
+
 #define prefetch(address) __builtin_prefetch(address)
 
 PRIMITIVE int count_bits(uint64_t bits) {

@@ -1,7 +1,9 @@
 # Numbers in text.
 
+# Uses characters.pxi: is_digit
+
 from libc.math cimport INFINITY, isfinite
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 cdef double[16] POWERS_OF_TEN = [10.0 ** power for power in range(16)]
 
@@ -46,23 +48,3 @@ cdef inline const uint8_t* read_number(
         if decimals:
             value[0] /= POWERS_OF_TEN[decimals]
     return at if isfinite(value[0]) and (at == end or at[0] in b" \t\r\n,-") else NULL
-
-
-def scan_numbers(const uint8_t[::1] text not None):
-    values = np.empty(text.shape[0])
-    cdef double[::1] out = values
-    cdef const uint8_t* at = &text[0]
-    cdef const uint8_t* end = at + text.shape[0]
-    cdef const uint8_t* after
-    cdef Py_ssize_t count = 0
-    with nogil:
-        while at < end:
-            if at[0] in b" \t\r\n,":
-                at += 1
-                continue
-            out[count] = INFINITY
-            after = at + 1 if at[0] == b"*" else read_number(at, end, &out[count])
-            if after == NULL:
-                break
-            at, count = after, count + 1
-    return values[:count], at - &text[0]

@@ -1,28 +1,29 @@
 # Rows of a profile: a position, a letter, 20 scores, perhaps 20 percentages, and a tail of text.
 
+# Uses vectors.pxi: all_set, alternate_parts, at_most, equal_bytes, load_places, repeat_byte,
+#     store_parts, ByteLanes, PARTS
+# Uses characters.pxi: ends_line, is_blank, is_digit
+# Uses numbers.pxi: read_number, skip_digits
+
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcmp, memcpy, strlen
 
-cdef extern from "fields.h" nogil:
-    const bint CAN_READ_VECTORS
-    bint read_vectors(const uint8_t* text, int width, int8_t* scores, int8_t* percentages)
+import numpy as np
 
 cdef enum Outcome:
     READ, UNREADABLE, NEEDS_DOUBLES, NO_MEMORY
 
-cdef struct Rows:
+cdef struct ReadRows:
     uint8_t* letters
     char* scores  # int8, or double if wide
     int8_t* percentages
     Py_ssize_t count, room, first_position
     int tail  # the fields after the numbers, as in the first row
-    bint wide, has_percentages, use_vectors
+    bint wide, has_percentages
 
-# Each number from -99 to 127 as "%4d" prints it, and its value, so that a look-up both checks and
-# converts a field. The multiplier in slot_of gives each its own slot.
-cdef uint32_t[512] PRINTED
-cdef int8_t[512] VALUES
+cdef bytes ZERO_FIELDS = b"   0" * 20
+cdef const uint8_t* NO_PERCENTAGES = ZERO_FIELDS
 
 
 cdef inline uint32_t load_word(const uint8_t* text) noexcept nogil:
@@ -31,71 +32,60 @@ cdef inline uint32_t load_word(const uint8_t* text) noexcept nogil:
     return word
 
 
-cdef inline uint32_t slot_of(uint32_t word) noexcept nogil:
-    return <uint32_t>(word * 0xBACAB307U) >> 23
+cdef inline bint read_fields(
+    const uint8_t* text, int width, const uint8_t* later, int8_t* scores, int8_t* percentages
+) noexcept nogil:
+    """Read 20 scores of -99 to 99, and `later` 20 percentages, 4 wide. False if any is not so.
 
-
-cdef void fill_printed():
-    cdef uint32_t word
-    PRINTED[0] = 1  # an empty slot must not hold a word that leads to it
-    for value in range(-99, 128):
-        word = load_word(f"{value:4}".encode())
-        PRINTED[slot_of(word)], VALUES[slot_of(word)] = word, value
-
-
-fill_printed()
-
-
-cdef inline uint32_t read_field(const uint8_t* end, int width, int8_t* out) noexcept nogil:
-    """Zero if the text before `end` is a number."""
-    cdef uint32_t word = load_word(end - 4)
-    if width == 3:
-        word = word & 0xFFFFFF00U | 32
-    cdef uint32_t slot = slot_of(word), wrong = PRINTED[slot] ^ word
-    out[0] = VALUES[slot]
-    return wrong | (width == 3 and is_digit((end - 3)[0]))  # which would continue the field before
-
-
-cdef inline uint32_t read_five(const uint8_t* at, int width, int8_t* out) noexcept nogil:
-    cdef uint32_t wrong = 0
-    cdef int column
-    for column in range(5):
-        wrong |= read_field(at + width * (column + 1), width, out + column)
-    return wrong
-
-
-cdef inline bint read_columns(const uint8_t* at, int width, int8_t* out) noexcept nogil:
-    """Read 20 fields that are 3 or 4 wide. Compilers unroll short loops, but not one of 20."""
-    cdef uint32_t wrong = 0
-    cdef int group
-    for group in range(4):
-        wrong |= read_five(at + 5 * width * group, width, out + 5 * group)
-    return wrong == 0
+    A vector holds one place of many fields: 16 in each of its parts.
+    """
+    cdef const uint8_t** starts = [text, later, text + 4 * width, later + 16]
+    cdef int8_t** targets = [scores, percentages, scores + 4, percentages + 4]
+    cdef int* widths = [width, 4, width, 4]
+    cdef ByteLanes places[4]
+    cdef ByteLanes blank = repeat_byte(b" "), zero = repeat_byte(b"0"), good = repeat_byte(255)
+    cdef ByteLanes is_score, tens, units, has_tens, is_long, is_short, minus, size, negative
+    cdef int part
+    for part from 0 <= part < 4 by PARTS:
+        load_places(starts + part, widths + part, places)
+        is_score = alternate_parts(255, 0) if part % 2 == 0 else repeat_byte(0)
+        tens, units = places[2] ^ zero, places[3] ^ zero
+        has_tens = at_most(tens, 9)
+        minus = equal_bytes(places[2], repeat_byte(b"-")) & is_score
+        is_short = equal_bytes(places[1], blank) & (
+            has_tens | minus | equal_bytes(places[2], blank)
+        )
+        is_long = has_tens & equal_bytes(
+            places[1], repeat_byte(b"-") & is_score | repeat_byte(b"1") & ~is_score
+        )
+        size = 10 * (tens & has_tens) + units + (is_long & ~is_score & repeat_byte(100))
+        good &= equal_bytes(places[0], blank) & (is_short | is_long)
+        good &= at_most(units, 9) & at_most(size, 100)
+        negative = minus | is_long & is_score
+        store_parts(targets + part, (size ^ negative) - negative)
+    return all_set(good)
 
 
 cdef inline const uint8_t* read_fixed(
-    Rows* rows, const uint8_t* at, const uint8_t* end
+    ReadRows* rows, const uint8_t* at, const uint8_t* end
 ) noexcept nogil:
     """Read the numbers as PSI-BLAST lays them out after the letter, or return NULL."""
     cdef int8_t* scores = <int8_t*>rows.scores + 20 * rows.count
     cdef int8_t* percentages = rows.percentages + 20 * rows.count
     if rows.wide or end - at < 164 or at[0] != b" " or at[1] != b" ":
         return NULL
-    cdef int column, width = 3 if is_digit(at[4]) else 4
-    cdef const uint8_t* between = at + 2 + 20 * width
-    cdef uint8_t largest = 0
-    cdef bint fits
-    if rows.use_vectors:
-        fits = read_vectors(at + 2, width, scores, percentages)
+    cdef bint fits, narrow = is_digit(at[4])
+    cdef const uint8_t* after = at + (62 if narrow else 82)
+    cdef const uint8_t* later = NO_PERCENTAGES
+    if rows.has_percentages:
+        if after[0] != b" ":
+            return NULL
+        later, after = after + 1, after + 81
+    if narrow:  # one call each, so that each is compiled for its width
+        fits = read_fields(at + 2, 3, later, scores, percentages)
     else:
-        fits = read_columns(at + 2, 3, scores) if width == 3 else read_columns(at + 2, 4, scores)
-        if not rows.has_percentages:
-            return between if fits and between[0] <= 32 else NULL
-        fits &= read_columns(between + 1, 4, percentages)
-        for column in range(20):
-            largest = max(largest, <uint8_t>percentages[column])
-    fits &= largest <= 100 and between[0] == b" " and between[81] <= 32
-    return between + 81 if fits else NULL
+        fits = read_fields(at + 2, 4, later, scores, percentages)
+    return after if fits and after[0] <= 32 else NULL
 
 
 cdef inline const uint8_t* skip_blanks(const uint8_t* at, const uint8_t* end) noexcept nogil:
@@ -104,9 +94,10 @@ cdef inline const uint8_t* skip_blanks(const uint8_t* at, const uint8_t* end) no
     return at
 
 
-cdef Outcome read_free(Rows* rows, const uint8_t** cursor, const uint8_t* end) noexcept nogil:
+cdef Outcome read_free(
+    ReadRows rows, const uint8_t* at, const uint8_t* end, const uint8_t** stop
+) noexcept nogil:
     """Read the numbers wherever they stand."""
-    cdef const uint8_t* at = cursor[0]
     cdef Py_ssize_t column, first = 20 * rows.count
     cdef double value
     for column in range(40 if rows.has_percentages else 20):
@@ -123,7 +114,7 @@ cdef Outcome read_free(Rows* rows, const uint8_t** cursor, const uint8_t* end) n
             rows.scores[first + column] = <int8_t>value
         else:
             return NEEDS_DOUBLES
-    cursor[0] = at
+    stop[0] = at
     return READ if at == end or at[0] <= 32 else UNREADABLE
 
 
@@ -136,11 +127,14 @@ cdef inline bint is_usual_tail(const uint8_t* at) noexcept nogil:
     )
 
 
-cdef inline Outcome read_row(Rows* rows, const uint8_t** cursor, const uint8_t* end) noexcept nogil:
+cdef inline Outcome read_row(
+    ReadRows* rows, const uint8_t** cursor, const uint8_t* end
+) noexcept nogil:
     cdef uint64_t position = 0
     cdef const uint8_t* start = skip_blanks(cursor[0], end)
     cdef const uint8_t* at = skip_digits(start, end, &position)
     cdef const uint8_t* after
+    cdef const uint8_t* stop
     cdef Outcome outcome
     cdef int tail = 0
     if at == start or position != <uint64_t>(rows.first_position + rows.count):
@@ -151,12 +145,12 @@ cdef inline Outcome read_row(Rows* rows, const uint8_t** cursor, const uint8_t* 
     rows.letters[rows.count] = at[0] if at[0] == b"*" else at[0] & 0xDF
     at += 1
     after = read_fixed(rows, at, end)
-    if after != NULL:
-        at = after
-    else:
-        outcome = read_free(rows, &at, end)
+    if after == NULL:
+        outcome = read_free(rows[0], at, end, &stop)
         if outcome != READ:
             return outcome
+        after = stop
+    at = after
     if end - at > 11 and is_usual_tail(at):
         at, tail = at + 11, 2
     while at < end and not ends_line(at[0]):
@@ -173,6 +167,17 @@ cdef inline Outcome read_row(Rows* rows, const uint8_t** cursor, const uint8_t* 
     return READ
 
 
+cdef Outcome fill_rows(ReadRows* shared, const uint8_t** cursor, const uint8_t* end) noexcept nogil:
+    """Read rows while there is room."""
+    cdef ReadRows rows = shared[0]  # copies, which stores of bytes cannot alias
+    cdef const uint8_t* at = cursor[0]
+    cdef Outcome outcome = READ
+    while outcome == READ and rows.count < rows.room:
+        outcome = read_row(&rows, &at, end)
+    shared[0], cursor[0] = rows, at
+    return outcome
+
+
 cdef bint resize(void** buffer, size_t size) noexcept nogil:
     cdef void* moved = realloc(buffer[0], size)
     if moved != NULL:
@@ -180,32 +185,28 @@ cdef bint resize(void** buffer, size_t size) noexcept nogil:
     return moved != NULL
 
 
-cdef Outcome read_rows(Rows* rows, const uint8_t** cursor, const uint8_t* end) noexcept nogil:
+cdef Outcome read_rows(ReadRows* rows, const uint8_t** cursor, const uint8_t* end) noexcept nogil:
     cdef Outcome outcome = READ
     rows.count = rows.room = 0
     while outcome == READ:
-        if rows.count == rows.room:
-            rows.room = max(2 * rows.room, 2048)
-            if not (
-                resize(<void**>&rows.letters, rows.room)
-                and resize(<void**>&rows.scores, rows.room * (160 if rows.wide else 20))
-                and resize(<void**>&rows.percentages, rows.room * 20)
-            ):
-                return NO_MEMORY
-        outcome = read_row(rows, cursor, end)
+        rows.room = max(2 * rows.room, 2048)
+        if not (
+            resize(<void**>&rows.letters, rows.room)
+            and resize(<void**>&rows.scores, rows.room * (160 if rows.wide else 20))
+            and resize(<void**>&rows.percentages, rows.room * 20)
+        ):
+            return NO_MEMORY
+        outcome = fill_rows(rows, cursor, end)
     return outcome
 
 
-def scan_rows(
-    bytes text not None, size_t start, int first_position, bint has_percentages, bint portable=False
-):
+def scan_rows(bytes text not None, size_t start, int first_position, bint has_percentages):
     cdef const uint8_t* base = text
     cdef const uint8_t* end = base + len(text)
     cdef const uint8_t* first = base + min(start, <size_t>len(text))
     cdef const uint8_t* at = first
-    cdef Rows rows = Rows(NULL, NULL, NULL, 0, 0, first_position, 0, False, has_percentages, False)
+    cdef ReadRows rows = ReadRows(NULL, NULL, NULL, 0, 0, first_position, 0, False, has_percentages)
     cdef Outcome outcome
-    rows.use_vectors = has_percentages and not portable and CAN_READ_VECTORS
     with nogil:
         outcome = read_rows(&rows, &at, end)
         if outcome == NEEDS_DOUBLES:
@@ -238,7 +239,9 @@ cdef const uint8_t* find_after(
     return NULL
 
 
-cdef double read_plain_profile(Rows* rows, const uint8_t* at, const uint8_t* end) noexcept nogil:
+cdef double read_plain_profile(
+    ReadRows* rows, const uint8_t* at, const uint8_t* end
+) noexcept nogil:
     """The gapped lambda, or 0 unless the text is one profile just as PSI-BLAST writes it."""
     cdef const char* columns = b"ARNDCQEGHILKMFPSTWYV"
     cdef double gapped_lambda = 0
@@ -246,15 +249,15 @@ cdef double read_plain_profile(Rows* rows, const uint8_t* at, const uint8_t* end
     at = find_after(at, min(at + 25, end), b"Last position-specific")
     if at == NULL:
         return 0
-    at += line_end(at, 0, end - at)
+    while at < end and not ends_line(at[0]):
+        at += 1
     for column in range(41):
         while at < end and at[0] <= 32:
             at += 1
         if column < 40 and (at == end or at[0] != columns[column % 20]):
             return 0
         at += column < 40
-    while rows.count < rows.room and read_row(rows, &at, end) == READ:
-        pass
+    fill_rows(rows, &at, end)
     if rows.count == 0 or rows.tail == 1 or not 0 < end - at < 400 or at[0] != b"K":
         return 0
     if find_after(at, end, b"Last position") or not find_after(at, min(at + 20, end), b" Lambda"):
@@ -274,7 +277,7 @@ def scan_plain_profiles(const uint8_t[::1] text not None, const int64_t[::1] off
     cdef int8_t[:, :, ::1] out = numbers
     cdef int64_t[::1] ends = row_offsets
     cdef double[::1] lambdas_out = lambdas
-    cdef Rows rows = Rows(NULL, NULL, NULL, 0, 0, 1, 0, False, True, CAN_READ_VECTORS)
+    cdef ReadRows rows = ReadRows(NULL, NULL, NULL, 0, 0, 1, 0, False, True)
     with nogil:
         for index in range(count):
             rows.letters, rows.scores = &letters_out[ends[index]], <char*>&out[0, ends[index], 0]

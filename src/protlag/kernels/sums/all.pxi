@@ -1,4 +1,5 @@
 # The kernels, built once for each instruction set. The numpy reference documents their arguments.
+# Each file lists what it uses of those before it; ci/write_uses.py keeps the lists true.
 
 include "vectors.pxi"
 include "records.pxi"
@@ -18,3 +19,6 @@ include "profile_sums.pxi"
 include "profile_signs.pxi"
 include "profile_trigrams.pxi"
 include "row_scaling.pxi"
+include "../characters.pxi"
+include "../scan/numbers.pxi"
+include "../scan/rows.pxi"

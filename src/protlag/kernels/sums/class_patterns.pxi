@@ -1,5 +1,10 @@
 # Composition, transition and distribution, from one bit for each position and class.
 
+# Uses vectors.pxi: count_bits, equal_bits
+# Uses records.pxi: for_each_record, length_of, output_of, records_of, reserve, row_of, Output,
+#     Records, SHORT
+# Uses codes.pxi: coder_of, code_bytes, load_codes, Coder, STRETCH
+
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 cdef enum:

@@ -1,5 +1,9 @@
 # The first step of every sequence kernel: a record's letters as codes, and counts of them.
 
+# Uses vectors.pxi: count_bits, equal_bits, look_up_bytes, no_tallies, prefetch, round_up,
+#     tally_matches, total_four, Tallies, VECTOR_BYTES
+# Uses records.pxi: for_each_record, length_of, records_of, Records
+
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 

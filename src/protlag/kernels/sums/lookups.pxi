@@ -1,5 +1,10 @@
 # Lagged lookups in a pair table. Each lag has its own lane, so its terms add up from left to right.
 
+# Uses vectors.pxi: add_doubles, look_up_doubles, repeat_double, store_doubles, Doubles,
+#     DOUBLE_LANES, LOOKUP_CODES
+# Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT
+# Uses codes.pxi: coder_of, code_bytes, count_pairs, load_codes, Coder
+
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcpy, memset
 

@@ -5,6 +5,10 @@
 # each point are turned back into lags once, at the end. That divides by 9 and 45, so whole scores,
 # which have exact sums, never come this way.
 
+# Uses vectors.pxi: Doubles, DOUBLE_LANES
+# Uses profile_rows.pxi: COLUMNS, NO_SCALING, Profile
+# Uses profile_tiles.pxi: add_outer_products, add_outer_tile
+
 from libc.math cimport fabs, floor
 
 cdef enum:

@@ -1,6 +1,19 @@
 # Lagged products of a profile's columns: PSSM-DT, and the statistics that follow from it.
 
+# Uses vectors.pxi: lane_bytes, round_up, Doubles, INT_LANES, Pairs, Quads, QUAD_CAPACITY, Vector,
+#     VECTOR_BYTES
+# Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, COVARIANCE,
+#     Output, PRODUCT, Records, SHORT, SQUARED_DIFFERENCE
+# Uses profile_rows.pxi: has_whole_scores, load_rows, profiles_of, profile_of, score_range, COLUMNS,
+#     Profile
+# Uses profile_tiles.pxi: add_column_products, add_column_totals, add_outer_products, pack_steps,
+#     PERIOD_STEPS
+# Uses profile_filtering.pxi: add_filtered_products, add_unfiltered, suits_filtering, FILTER_LAGS,
+#     FILTER_ROWS, FILTER_STEPS, FILTER_SUMS, PLANE, POINTS
+
 from libc.stdint cimport int8_t, uint8_t
+
+from . import arguments
 
 cdef enum:
     BLOCK_BYTES = 20480  # of packed steps, which stay in the first cache

@@ -1,8 +1,13 @@
 # The first step of every profile kernel: rows of scores, normalised as they are loaded.
 
+# Uses vectors.pxi: look_up_doubles, store_doubles, DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
+# Uses records.pxi: fill, length_of, Records, UNDEFINED
+
 from libc.math cimport NAN, sqrt
 from libc.stdint cimport int8_t, uint8_t, uint64_t
 from libc.string cimport memcpy
+
+from . import arguments
 
 cdef enum:
     COLUMNS = 20

@@ -1,5 +1,9 @@
 # Means of standardised scores, and of their squared lagged differences, split by sign.
 
+# Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT,
+#     UNDEFINED
+# Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, Profile, ZSCORE
+
 from libc.math cimport fabs
 from libc.string cimport memset
 

@@ -1,7 +1,13 @@
 # Plain sums of a profile's rows: over ranges of positions, or by the residue at each.
 
+# Uses records.pxi: fill, for_each_record, output_of, records_of, row_of, Output, Records, SHORT
+# Uses codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, NO_SCALING, Profile
+
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
+
+from . import arguments
 
 cdef enum:
     LOADED_ROWS = 64

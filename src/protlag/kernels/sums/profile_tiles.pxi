@@ -3,6 +3,11 @@
 # A step is one row of 20 lanes. A lane holds one double, or the scores of two or four positions
 # that lie a whole stretch of steps apart, so that a lag is as many steps for each of them.
 
+# Uses vectors.pxi: add_lanes_to, broadcast, clear, lane_bytes, load, multiply_add, prefetch,
+#     repeat_double, repeat_int, repeat_quad, Doubles, Pairs, Quads, REGISTERS, Vector, VECTOR_BYTES
+# Uses records.pxi: fill, CACHE_LINE
+# Uses profile_rows.pxi: load_rows, COLUMNS, Profile
+
 from libc.stdint cimport int8_t, int16_t
 from libc.string cimport memcpy, memset
 

@@ -1,5 +1,11 @@
 # Products of three neighbouring rows: the outer product of a row with that of the next two.
 
+# Uses vectors.pxi: Pairs
+# Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, Output, Records,
+#     SHORT
+# Uses profile_rows.pxi: profiles_of, profile_of, COLUMNS, NO_SCALING, Profile
+# Uses profile_tiles.pxi: add_outer_products, pack_steps
+
 from libc.stdint cimport int8_t, int16_t
 
 cdef enum:

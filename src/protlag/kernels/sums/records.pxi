@@ -1,5 +1,7 @@
 # The one parallel loop. A kernel is a task (a struct of pointers) and a worker for one record.
 
+# Uses vectors.pxi: prefetch, round_up
+
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t, uintptr_t

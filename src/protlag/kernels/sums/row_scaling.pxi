@@ -1,5 +1,8 @@
 # The last step of some descriptors: scale each finished row in place.
 
+# Uses records.pxi: for_each_record, output_of, prefetch_doubles, records_of, row_of, Output,
+#     Records, UNDEFINED
+
 from libc.math cimport NAN, sqrt
 from libc.stdint cimport int32_t, int64_t
 

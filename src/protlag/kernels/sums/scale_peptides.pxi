@@ -3,6 +3,11 @@
 # A peptide is shorter than one vector along it, so here each lane is a channel and each pair is
 # visited in turn.
 
+# Uses vectors.pxi: add_doubles, divide_doubles, load, multiply_add_doubles, repeat_double,
+#     round_up, store_doubles, subtract_doubles, Doubles, DOUBLE_LANES
+# Uses records.pxi: fill, GEARY, MORAN
+# Uses scale_task.pxi: over_variance, takes_differences, takes_own_mean, Scale, ScaleTask, Survey
+
 cdef enum:
     PEPTIDE_LENGTH = 64
     PEPTIDE_CHANNELS = 256

@@ -1,5 +1,13 @@
 # Lagged products of property scales: survey each record, and send it the cheaper way.
 
+# Uses records.pxi: fill, for_each_record, output_of, prefetch_doubles, records_of, reserve, row_of,
+#     COVARIANCE, Output, PRODUCT, SHORT, UNDEFINED
+# Uses codes.pxi: coder_of, code_bytes, count_codes, count_pairs, find_masks, load_codes
+# Uses words.pxi: write_counts
+# Uses scale_task.pxi: tabulate_scales, takes_differences, takes_own_mean, Scale, ScaleTask, Survey
+# Uses scale_tracks.pxi: multiply_along_tracks, whole_vectors, SHORT_LANES, TILE_LAGS
+# Uses scale_peptides.pxi: is_peptide, multiply_across_channels, tabulate_by_code
+
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 

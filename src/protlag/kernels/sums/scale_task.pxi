@@ -1,5 +1,8 @@
 # What the two ways of multiplying property scales share.
 
+# Uses records.pxi: GEARY, MORAN, Output, PRODUCT, Records, SQUARED_DIFFERENCE
+# Uses codes.pxi: Coder, MAX_CODES
+
 from libc.math cimport NAN
 from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
 

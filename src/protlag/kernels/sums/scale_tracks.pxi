@@ -5,6 +5,14 @@
 # and centring cancels few digits. Every statistic follows from the products of two tracks and from
 # sums over their edges.
 
+# Uses vectors.pxi: add_128_to_bytes, add_doubles, add_lanes_to, clear, fold_doubles, fold_pairs,
+#     fold_quads, keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles,
+#     look_up_shorts, multiply_add, short_table, store_doubles, Doubles, DOUBLE_LANES,
+#     FULL_RANGE_QUADS, LOOKUP_CODES, Pairs, Quads, REGISTERS, ShortTable, Vector, VECTOR_BYTES
+# Uses records.pxi: fill, GEARY, MORAN, PRODUCT, SQUARED_DIFFERENCE
+# Uses codes.pxi: MAX_CODES
+# Uses scale_task.pxi: over_variance, takes_differences, ScaleTask, Survey
+
 from libc.stdint cimport int8_t, int16_t, uint8_t
 from libc.string cimport memset
 

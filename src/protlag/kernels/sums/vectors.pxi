@@ -1,10 +1,10 @@
 # The primitives of vectors.h, behind names that serve every kind of lane.
 
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 cdef extern from "vectors.h" nogil:
-    enum: VECTOR_BYTES, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
+    enum: VECTOR_BYTES, PARTS, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
     bint FULL_RANGE_QUADS
     ctypedef struct Quads:
         pass
@@ -16,6 +16,7 @@ cdef extern from "vectors.h" nogil:
         pass
     ctypedef struct ShortTable:
         pass
+    ctypedef unsigned long long ByteLanes  # as a number, so that its operators can be written
     Doubles repeat_double(double value)
     Pairs repeat_int(int32_t value)
     Quads repeat_quad "repeat_int"(int32_t value)
@@ -38,6 +39,13 @@ cdef extern from "vectors.h" nogil:
     Tallies no_tallies()
     Tallies tally_matches(Tallies tallies, const uint8_t* codes, uint8_t code)
     uint64_t total_four(const Tallies* tallies)
+    ByteLanes repeat_byte(uint8_t value)
+    ByteLanes alternate_parts(uint8_t even, uint8_t odd)
+    ByteLanes equal_bytes(ByteLanes a, ByteLanes b)
+    ByteLanes at_most(ByteLanes bytes, uint8_t most)
+    bint all_set(ByteLanes truths)
+    void load_places(const uint8_t** starts, const int* widths, ByteLanes* places)
+    void store_parts(int8_t** targets, ByteLanes bytes)
     void keep_in_register(...)
     void prefetch(const void* address)
     uint64_t equal_bits(const uint8_t* codes, uint8_t code)

@@ -1,5 +1,9 @@
 # Word counts: k-mers, gapped pairs and triads of classes.
 
+# Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, Output, Records,
+#     SHORT
+# Uses codes.pxi: coder_of, code_bytes, count_codes, load_codes, Coder, MAX_CODES
+
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 

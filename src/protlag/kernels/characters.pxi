@@ -1,0 +1,15 @@
+# Classes of bytes in text.
+
+from libc.stdint cimport uint8_t
+
+
+cdef inline bint is_digit(uint8_t byte) noexcept nogil:
+    return <uint8_t>(byte - 48) < 10
+
+
+cdef inline bint is_blank(uint8_t byte) noexcept nogil:
+    return byte == b" " or byte == b"\t"
+
+
+cdef inline bint ends_line(uint8_t byte) noexcept nogil:
+    return byte == b"\n" or byte == b"\r"
