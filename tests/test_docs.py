@@ -26,6 +26,15 @@ def test_the_examples_run(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_commands_of_the_readme_run(tmp_path):
+    (commands,) = re.findall(r"^```sh\nsource .*?\n(.*?)^```", PAGES[0].read_text(), re.M | re.S)
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    (tmp_path / "out").mkdir()
+    for command in commands.splitlines():
+        subprocess.run([sys.executable, "-m", *command.split()], cwd=tmp_path, check=True)
+    assert {"features.csv", "features.npy"} < {path.name for path in tmp_path.glob("out/*")}
+
+
 @each_page
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]*))?\)", page.read_text()):

@@ -83,6 +83,11 @@ def test_the_default_follows_affinity_the_environment_and_threadpoolctl():
             (3,),
         ),
         ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, ()),
+        (
+            "3:cpuacct,cpu:/",
+            {"cpu,cpuacct/cpu.cfs_quota_us": "400", "cpu,cpuacct/cpu.cfs_period_us": "100"},
+            (4,),
+        ),
     ],
 )
 def test_cpu_quotas(tmp_path, membership, files, quotas):

@@ -131,6 +131,16 @@ def test_an_edit_between_two_shards_is_refused(fasta, monkeypatch, is_large):
         merge("p?.npy", "out.npy")
 
 
+def test_shards_of_copies_of_a_large_input_merge_as_the_message_says(fasta, monkeypatch):
+    monkeypatch.setattr(provenance, "COMPARED_BYTES", 0)
+    for number in (1, 2):
+        os.utime(fasta, (number, number))
+        encode_file(fasta, f"p{number}.npy", shard=(number, 2))
+    with pytest.raises(InputError, match="--copied"):
+        merge("p?.npy", "out.npy")
+    assert merge("p?.npy", "out.npy", copied=True).rows == TEXT.count(">")
+
+
 @pytest.mark.parametrize(
     ("more", "sites", "message"),
     [("", "absent,1", "lacks 1 of the listed ids: 'absent'"), (">p9\nMK\n", "p9,1", "two records")],

@@ -74,6 +74,7 @@ def merge(
     output_format: str | None = None,
     precision: int | None = None,
     fill: float | None = None,
+    copied: bool = False,
 ) -> Summary:
     """Join the outputs of all the shards of a run into one file.
 
@@ -89,6 +90,8 @@ def merge(
         The significant digits of numbers in text. Without it, they read back exactly.
     fill : float, optional
         The number for every value that the shards left undefined.
+    copied : bool
+        Whether the shards read copies of a large input, whose times of modification may differ.
 
     Examples
     --------
@@ -99,7 +102,7 @@ def merge(
     8
     """
     started, destination = time.perf_counter(), Destination(output, output_format, precision)
-    stored = open_parts([parts] if isinstance(parts, str | PathLike) else parts)
+    stored = open_parts([parts] if isinstance(parts, str | PathLike) else parts, copied)
     destination.protect(path for part in stored for path in part.files)
     recipe = whole_recipe(stored)
     fill = checked_fill(fill, recipe["options"]["dtype"])

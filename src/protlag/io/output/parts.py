@@ -16,10 +16,13 @@ from .paths import COLUMNS, IDS, RECIPE
 from .rows import Rows, Table
 from .stored import Stored
 
-INPUT = "their input (a large one must keep its time of modification, as `cp -p` does)"
+TIMES = (
+    "their input's time of modification. If each shard read a copy of it, and it was not edited, "
+    "merge with copied=True (--copied)"
+)
 
 
-def open_parts(given: Iterable[Location]) -> list[Stored]:
+def open_parts(given: Iterable[Location], copied: bool = False) -> list[Stored]:
     """Every part of one run, in input order."""
     by_number: dict[int, Stored] = {}
     common: dict[str, object] = {}
@@ -35,6 +38,8 @@ def open_parts(given: Iterable[Location]) -> list[Stored]:
                 shard["count"],
                 _shared_by_parts(part.recipe, shard),
             )
+        if copied:
+            del own[TIMES]
         common = common or own
         for name in (name for name in own if own[name] != common[name]):
             first = next(iter(by_number.values())).path.name
@@ -99,12 +104,14 @@ def _part_paths(given: Iterable[Location]) -> Iterator[Path]:
 
 
 def _shared_by_parts(recipe: Recipe, shard: ShardEntry) -> dict[str, object]:
+    size, content, *times, names = shard["of"].split(":")
     return {
         "the number of shards": shard["count"],
         "protlag's version": (recipe["protlag_version"], recipe["recipe_version"]),
-        INPUT: shard["of"],
+        "their input": (size, content, names),
         "their descriptors": recipe["descriptors"],
         "their table of annotations": recipe["input"].get("annotations_crc32"),
         "their options": (recipe["options"], recipe["read"], recipe["step"]),
         "their precision": recipe["output"]["precision"],
+        TIMES: times,
     }
