@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..kernels import SHORT, UNDEFINED, Floats, Job
+from ..kernels.count_arguments import Entries
 from ..limits import check_width
 from ..tables import Alphabet
 from .labels import Labels
@@ -33,6 +34,7 @@ class Definition:
         cls.checks = {name: check for checks in inherited for name, check in checks.items()}
         if not cls.__module__.startswith("protlag.descriptors."):  # it may compute in its own way
             cls.only_sums = False  # type: ignore[method-assign, assignment]
+            cls.entries_per_position = 0  # type: ignore[method-assign, assignment]
         if cls.__post_init__ is not Definition.__post_init__:
             cls.__post_init__ = _with_checks(cls.__post_init__)  # type: ignore[method-assign]
         if get_annotations(cls) or len(cls.__bases__) > 1:
@@ -70,6 +72,15 @@ class Definition:
                     raise ParameterError(f"{self} gave {len(row)} values for {self.width} labels")
                 job.flags[index] |= UNDEFINED * bool(np.isnan(row).any())
                 out[index] = row
+
+    def entries(self, batch: Any, job: Job) -> Iterable[Entries]:
+        """What `compute` gives, without the zeros, as blocks of columns side by side."""
+        raise NotImplementedError
+
+    @property
+    def entries_per_position(self) -> int:
+        """The most values that one position adds to `entries`, or 0 if there is no such method."""
+        return 0
 
     @property
     def symbols(self) -> Alphabet | None:

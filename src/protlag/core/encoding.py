@@ -4,7 +4,7 @@ A slab is small enough that Ctrl-C is heard between two, and that its rows stay 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -123,10 +123,30 @@ class Encoding:
         threads: int,
         report: Report,
     ) -> None:
+        in_place = out.itemsize == 8 and out.flags.c_contiguous and out.flags.aligned
+        values = out[rows] if in_place else np.empty((rows.stop - rows.start, self.width))
+
+        def compute(descriptor: Definition, records: Records, job: Job, columns: slice) -> None:
+            descriptor.compute(records, values[:, columns], job)
+
+        self.visit(batch, rows, flags, threads, report, compute, self.run)
+        fill_undefined(values, self.options.fill)
+        if not in_place:
+            out[rows] = values
+
+    def visit(
+        self,
+        batch: Records,
+        rows: slice,
+        flags: Bytes,
+        threads: int,
+        report: Report,
+        compute: Callable[[Definition, Records, Job, slice], None],
+        run: Callable[[Records, Report], object],
+    ) -> None:
+        """Have `compute` do each descriptor's columns of one slab of `run`, under the options."""
         is_all = rows.stop - rows.start == len(batch) and isinstance(batch, Batch)
         slab: Any = batch if is_all else batch[rows]
-        in_place = out.itemsize == 8 and out.flags.c_contiguous and out.flags.aligned
-        values = out[rows] if in_place else np.empty((len(slab), self.width))
         options, column = self.options, 0
         kernels = load_backend(options.backend or default_backend())
         missing = 0.0 if options.short == "zero" else math.nan
@@ -136,7 +156,7 @@ class Encoding:
                 self.sources.check(slab, options.allow_other_source, report)
             for descriptor, width in zip(self.descriptors, self.widths, strict=True):
                 records, own_job = prepare_input(descriptor, slab, job, options)
-                descriptor.compute(records, values[:, column : column + width], own_job)
+                compute(descriptor, records, own_job, slice(column, column + width))
                 column += width
                 if np.count_nonzero(job.flags):
                     report_undefined(descriptor, slab, job.flags, options, report)
@@ -144,12 +164,9 @@ class Encoding:
                 report_flags(self.descriptors, slab, job.flags, options, report)
         except InputError as error:
             if error.index:  # a later check may have a fault to find in an earlier record
-                self.run(slab[: error.index], Report())
+                run(slab[: error.index], Report())
             error.index = None if error.index is None else rows.start + error.index
             raise
-        fill_undefined(values, options.fill)
-        if not in_place:
-            out[rows] = values
 
 
 def slices(offsets: Integers, most_positions: int, most_rows: int) -> Iterator[slice]:

@@ -17,6 +17,15 @@ def render_lines(
 ) -> Bytes:
     """A line for each row: its cells as they are, then its values or LIBSVM's `index:value`."""
 
+def render_entries(
+    labels: _Column,
+    offsets: Integers,
+    columns: NDArray[np.int32],
+    data: NDArray[np.floating],
+    width: int,
+) -> Bytes:
+    """The same lines of LIBSVM, from compressed sparse rows."""
+
 def find_unusual(
     data: Bytes, offsets: Integers, anywhere: bytes, at_start: bytes
 ) -> NDArray[np.bool_]:

@@ -3,7 +3,7 @@
 The digits are found by Raffaello Giulietti's Schubfach algorithm (2020).
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memmove
 
@@ -166,16 +166,20 @@ cdef inline uint8_t* write_row(
     return out
 
 
+cdef inline uint8_t* write_pair(Py_ssize_t column, Real value, uint8_t* out) noexcept nogil:
+    out = write_integer(column + 1, out)
+    out[0] = b":"
+    out = write_number(value, out + 1)
+    out[0] = b" "
+    return out + 1
+
+
 cdef inline uint8_t* write_pairs(const Real* values, Py_ssize_t width, uint8_t* out) noexcept nogil:
     """The last is written even if it is zero."""
     cdef Py_ssize_t column
     for column in range(width):
         if values[column] != 0 or column == width - 1:
-            out = write_integer(column + 1, out)
-            out[0] = b":"
-            out = write_number(values[column], out + 1)
-            out[0] = b" "
-            out += 1
+            out = write_pair(column, values[column], out)
     return out
 
 
@@ -222,6 +226,33 @@ def render_lines(list cells not None, const Real[:, ::1] values, uint8_t separat
         return text[:out - &view[0]]
     finally:
         free(columns)
+
+
+def render_entries(
+    labels, const int64_t[::1] offsets, const int32_t[::1] columns, const Real[::1] data, int width
+):
+    cdef const uint8_t[::1] cells = labels.data
+    cdef const int64_t[::1] bounds = labels.offsets
+    cdef Py_ssize_t row, at, size, last, rows = offsets.shape[0] - 1
+    if bounds.shape[0] != rows + 1 or not offsets[rows] == columns.shape[0] == data.shape[0]:
+        raise ValueError("each row has a label, and each value a column")
+    size = SLACK + cells.shape[0] + rows + (rows + data.shape[0]) * (NUMBER_BYTES + INDEX_BYTES)
+    text = np.empty(size, np.uint8)
+    cdef uint8_t[::1] view = text
+    cdef uint8_t* out = &view[0]
+    with nogil:
+        for row in range(rows):
+            size, last = bounds[row + 1] - bounds[row], -1
+            memcpy(out, &cells[0] + bounds[row], size)
+            out[size] = b" "
+            out += size + 1
+            for at in range(offsets[row], offsets[row + 1]):
+                if data[at] != 0:
+                    out, last = write_pair(columns[at], data[at], out), columns[at]
+            if last != width - 1:
+                out = write_pair(width - 1, <Real>0, out)
+            (out - 1)[0] = b"\n"
+    return text[:out - &view[0]]
 
 
 def find_unusual(

@@ -32,3 +32,4 @@ class Entries(NamedTuple):
     stops: Integers
     columns: NDArray[np.int32]
     values: Floats
+    width: int

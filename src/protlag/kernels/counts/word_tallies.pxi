@@ -171,4 +171,4 @@ def word_entries(job, const uint8_t[::1] letters, words, bint relative):
     task.starts, task.stops = &first[0], &last[0]
     task.entry_columns, task.entry_values = &entry_columns[0], &entry_values[0]
     for_each_record(write_sparse, &task, &task.records, used)
-    return Entries(starts, stops, columns, values)
+    return Entries(starts, stops, columns, values, task.width)

@@ -9,7 +9,7 @@ from .layout import Layout, join_codes
 
 def near_word_counts(job: Task, letters: Bytes, words: Words, relative: bool, out: Floats) -> None:
     """Count the windows that are near each word. `relative` divides by the number of windows."""
-    starts, stops, columns, values = word_entries(job, letters, words, relative)
+    starts, stops, columns, values, _ = word_entries(job, letters, words, relative)
     out[:] = np.where(starts == stops, job.missing, 0)[:, None]
     out[np.repeat(np.arange(len(out)), stops - starts), columns] = values
 
@@ -38,7 +38,8 @@ def word_entries(job: Task, letters: Bytes, words: Words, relative: bool) -> Ent
         cells, counts = _add_up([(cells - cells % count + words.columns[cells % count], counts)])
     bounds = cells.searchsorted(np.arange(len(totals) + 1) * count)
     values = counts / (totals[cells // count] if relative else 1)
-    return Entries(bounds[:-1].copy(), bounds[1:].copy(), (cells % count).astype(np.int32), values)
+    width = count if words.columns is None else int(words.columns.max()) + 1
+    return Entries(bounds[:-1], bounds[1:], (cells % count).astype(np.int32), values, width)
 
 
 def _add_up(parts: list[tuple[Integers, Integers]]) -> tuple[Integers, Integers]:
