@@ -15,6 +15,7 @@ import numpy as np
 
 from .core.options import Options, takes_options
 from .core.parameters import check_int
+from .core.sparse import as_dense
 from .errors import DataWarning, ParameterError, ProtlagError, import_extra
 from .io.options import Inputs, ReadOptions
 from .io.output.destination import Destination
@@ -51,7 +52,7 @@ class _Job(NamedTuple):
         return Run(self.inputs, self.settings, shard=(number, self.parts))
 
 
-@takes_options(Options, ReadOptions)
+@takes_options(Options, ReadOptions, without=("sparse",))
 def encode(
     inputs: Inputs,
     *descriptors: Descriptors,
@@ -90,7 +91,7 @@ def encode(
     return frames.from_delayed(partitions, _frame(run, []), verify_meta=False)
 
 
-@takes_options(Options, ReadOptions)
+@takes_options(Options, ReadOptions, without=("sparse",))
 def encode_file(
     inputs: Inputs,
     output: str | PathLike[str],
@@ -171,6 +172,8 @@ def encode_file(
 
 def _prepare(inputs: Inputs, settings: Settings, parts: int | None) -> tuple[_Job, Run]:
     """Check the input here, and make the job the same from any worker's directory."""
+    if settings.options.sparse:
+        raise ParameterError("Dask's frames and data sets are dense: write shards of .npz instead")
     names, read = _absolute(inputs), settings.read
     # A worker already runs one task on each of its threads.
     read = replace(
@@ -245,5 +248,5 @@ def _frame(run: Run, blocks: list[Rows]) -> Any:
     blocks = [Rows([], np.empty((0, schema.width), schema.dtype), empty), *blocks]
     ids = [str(name) for rows in blocks for name in rows.ids]
     fields = {name: np.concatenate([rows.fields[name] for rows in blocks]) for name in empty}
-    values = np.concatenate([rows.values for rows in blocks])
+    values = np.concatenate([as_dense(rows.values) for rows in blocks])
     return Features.of(Rows(ids, values, fields), list(schema.columns())).to_pandas()

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from .core.encoding import Encoding
 from .core.options import Options, RunKeywords, takes_options
 from .core.sources import Sources
+from .core.sparse import SparseRows
+from .core.sparse_encoding import run_either
 from .descriptors import Descriptor
 from .descriptors.word_scales import with_published_scales
 from .errors import ParameterError, ProtlagError, import_extra
@@ -73,9 +75,11 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """X is whatever a descriptor takes. A single record gives one row."""
         encoding, report = self._encoding(), Report()
         batch, single = encoding.collect(X, report)
-        values, _ = encoding.run(batch, report)
+        values, _ = run_either(encoding, batch, report)
         if report.counts:
             self._warn(report)
+        if isinstance(values, SparseRows):
+            return values.to_scipy()
         if not self._gives_pandas():
             return values
         pandas, index = import_extra("pandas", "pandas"), pandas_index(X, single)

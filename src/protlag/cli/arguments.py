@@ -69,8 +69,8 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help="ending in .csv, .tsv, .npy, .parquet or .libsvm; text can add .gz, .bz2, .xz or .zst "
-        "(default: TSV on standard output)",
+        help="ending in .csv, .tsv, .npy, .parquet, or the sparse .npz or .libsvm; text can add "
+        ".gz, .bz2, .xz or .zst (default: TSV on standard output)",
     )
     add("--output-format", choices=FORMATS, help="whatever the output's name")
     add("--precision", type=int, metavar="DIGITS", help="significant digits of text (default: all)")

@@ -12,6 +12,7 @@ from ..tables import PROTEIN, Alphabet
 from .definition import Definition
 from .encoding import Encoding
 from .options import Options, RunKeywords, takes_options
+from .sparse_encoding import run_sparse
 
 CLASSES: dict[str, type["Descriptor"]] = {}  # every descriptor that is defined, by its name
 
@@ -56,11 +57,18 @@ class Descriptor(Definition):
             The array to fill, in place of a new one.
         {options}
 
+        Returns
+        -------
+        ndarray or scipy.sparse.csr_array
+            A sparse result has two dimensions even for a single record.
+
         Examples
         --------
         >>> protlag.PseAAC(lag=2)(["MKVLAGHW", "RTYPEACD"], dtype="float32").shape
         (2, 22)
         """
+        if out is not None and options.get("sparse"):
+            raise ParameterError("out is a dense array, so it does not go with sparse=True")
         if isinstance(out, np.ndarray):
             options.setdefault("dtype", out.dtype)
         encoding = Encoding((self,), Options.of(options)) if options else self._usual_encoding
@@ -70,6 +78,8 @@ class Descriptor(Definition):
             )
         with Report() as report:
             batch, single = encoding.collect(data, report)
+            if encoding.options.sparse:
+                return run_sparse(encoding, batch, report)[0].to_scipy()
             rows = out[None] if single and isinstance(out, np.ndarray) and out.ndim == 1 else out
             values, _ = encoding.run(batch, report, rows)
         return out if out is not None else values[0] if single else values

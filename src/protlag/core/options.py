@@ -127,6 +127,12 @@ class Options(SharedOptions):
     dtype: str = option(
         "float64", "The type of the values.", choices=("float64", "float32"), followed=True
     )
+    sparse: bool = option(
+        False,
+        "Keep only the values that are not zero: a scipy.sparse.csr_array in Python. "
+        "Files in .npz or LIBSVM format are sparse anyway.",
+        recorded=False,
+    )
     allow_other_source: bool = option(
         False,
         "Take profiles from another program or search matrix than the recipe's or the fit's.",
@@ -159,6 +165,7 @@ class RunKeywords(SharedKeywords, total=False):
     short: Literal["nan", "zero", "error", "skip"]
     fill: float | None
     dtype: DTypeLike
+    sparse: bool
     allow_other_source: bool
 
 

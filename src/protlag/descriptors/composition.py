@@ -10,9 +10,10 @@ from ..batches import Sequences
 from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels, lags
 from ..core.parameters import alphabet_name, integer, true_or_false
+from ..core.sparse import with_missing
 from ..errors import ParameterError
 from ..kernels import Coding, Floats, Job
-from ..kernels.count_arguments import Words
+from ..kernels.count_arguments import Entries, Words
 from ..kernels.counting import counting_kernels
 from ..tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
 from ..tables.groups import Groups, as_groups, group_members, grouped_coding
@@ -188,6 +189,18 @@ class Kmer(Grouped):
             places = range(self.k)
             job.kernels.word_counts(job, letters, self.coding, places, out, relative, words.columns)
 
+    @property
+    def entries_per_position(self) -> int:
+        return self._words.neighbours
+
+    def entries(self, batch: Sequences, job: Job) -> list[Entries]:
+        return [_word_entries(batch, self._words, self.counts, job)]
+
+
+def _word_entries(batch: Sequences, words: Words, counts: bool, job: Job) -> Entries:
+    block = counting_kernels(job.kernels).word_entries(job, batch.letters, words, not counts)
+    return with_missing(block, block.starts == block.stops, job.missing)
+
 
 def _earlier_strand(k: int) -> NDArray[np.int32]:
     """For each word, the earlier of it and its reverse complement."""
@@ -248,6 +261,14 @@ class CKSAAP(Grouped):
         for lag in lags(self.lag):
             block = out[:, pairs * (lag - 1) : pairs * lag]
             job.kernels.word_counts(job, letters, self.coding, (0, lag), block, not self.counts)
+
+    @property
+    def entries_per_position(self) -> int:
+        return self.lag
+
+    def entries(self, batch: Sequences, job: Job) -> list[Entries]:
+        each = (Words(self.coding, 2, lag) for lag in lags(self.lag))
+        return [_word_entries(batch, pairs, self.counts, job) for pairs in each]
 
 
 class DDE(SequenceDescriptor):

@@ -1,6 +1,7 @@
 """The public functions that encode."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Unpack
 
 from ..batches import Profiles
@@ -57,7 +58,7 @@ def encode(
             check_cut_alike(settings.recorded_scan, batch)
         rows, kept = rows_of(encoding, batch, report)
     index = pandas_index(data, single)
-    return Features.of(rows, list(encoding.columns()), None if index is None else index[kept])
+    return Features.of(rows, encoding.columns, None if index is None else index[kept])
 
 
 @takes_options(Options, ReadOptions)
@@ -95,11 +96,11 @@ def encode_batches(
     run = Run(inputs, Settings.of(descriptors, options, recipe, annotations), shard=shard)
 
     def batches() -> Iterator[Features]:
-        columns = list(run.encoding.columns())
+        columns = cache(lambda: list(run.encoding.columns()))
         with run.report, Workers(run.source.threads) as workers:
             for rows in run.results(lambda rows: rows, workers):
                 if len(rows.ids):
-                    yield Features.of(rows, columns.copy())
+                    yield Features.of(rows, columns)
 
     return batches()
 

@@ -1,6 +1,7 @@
 """A matrix of features that knows its rows and columns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import DTypeLike, NDArray
 from ..batches import Batch
 from ..batches.texts import take_names
 from ..core.encoding import Encoding, Records
+from ..core.sparse import SparseRows
+from ..core.sparse_encoding import run_either
 from ..errors import import_extra
 from ..io.output.rows import FIELDS, Rows
 from ..kernels import SHORT, Integers
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 
 def rows_of(encoding: Encoding, batch: Records, report: Report) -> tuple[Rows, slice | Integers]:
     """The rows of a batch, and which records they are of: `short="skip"` leaves some out."""
-    values, flags = encoding.run(batch, report)
+    values, flags = run_either(encoding, batch, report)
     facts = batch.fields if isinstance(batch, Batch) else {}
     fields = {name: facts[name].astype(kind) for name, kind in FIELDS.items() if name in facts}
     if encoding.options.short != "skip" or not (flags & SHORT).any():
@@ -48,8 +51,8 @@ class Features(NDArrayOperatorsMixin):
         The id of each row.
     columns : list of str
         The name of each column.
-    values : ndarray
-        The numbers.
+    values : ndarray or scipy.sparse.csr_array
+        The numbers. If they are sparse, arithmetic and frames make a dense copy.
     labels : ndarray or None
         The label of each row, if the input had labels.
     filled : ndarray or None
@@ -67,19 +70,35 @@ class Features(NDArrayOperatorsMixin):
     def __init__(
         self,
         ids: list[str],
-        columns: list[str],
+        columns: list[str] | Callable[[], Iterable[str]],
         values: NDArray[Any],
         labels: NDArray[Any] | None = None,
         filled: NDArray[np.bool_] | None = None,
         index: "pandas.Index | None" = None,
     ) -> None:
-        self.ids, self.columns, self.values = ids, columns, values
+        self.ids, self.values = ids, values
+        vars(self)["_spell_columns" if callable(columns) else "columns"] = columns
         self.labels, self.filled, self._index = labels, filled, index
 
+    @cached_property
+    def columns(self) -> list[str]:
+        """Millions of names take more time and memory than sparse rows, so they wait until used."""
+        return list(self._spell_columns())
+
+    def __getstate__(self) -> dict[str, object]:
+        state = {name: value for name, value in vars(self).items() if name != "_spell_columns"}
+        return state | {"columns": self.columns}
+
     @classmethod
-    def of(cls, rows: Rows, columns: list[str], index: "pandas.Index | None" = None) -> "Features":
+    def of(
+        cls,
+        rows: Rows,
+        columns: list[str] | Callable[[], Iterable[str]],
+        index: "pandas.Index | None" = None,
+    ) -> "Features":
+        values = rows.values.to_scipy() if isinstance(rows.values, SparseRows) else rows.values
         labels, filled = rows.fields.get("label"), rows.fields.get("filled")
-        return cls(list(map(str, rows.ids)), columns, rows.values, labels, filled, index)
+        return cls(list(map(str, rows.ids)), columns, values, labels, filled, index)
 
     def to_pandas(self) -> Any:
         """A DataFrame with any `label` and `filled` in front.
@@ -88,7 +107,7 @@ class Features(NDArrayOperatorsMixin):
         """
         pandas = import_extra("pandas", "pandas")
         index = pandas.Index(self.ids, name="id", dtype=str) if self._index is None else self._index
-        frame = pandas.DataFrame(self.values, index.copy(), self.columns)
+        frame = pandas.DataFrame(self._dense(), index.copy(), self.columns)
         for position, (name, values) in enumerate(self._fields().items()):
             kind = str if name == "label" else bool
             frame.insert(position, name, pandas.Series(values, dtype=kind).array)
@@ -99,8 +118,11 @@ class Features(NDArrayOperatorsMixin):
         polars = import_extra("polars", "polars")
         heads = [polars.Series("id", self.ids, polars.String)]
         heads += [polars.Series(name, values.tolist()) for name, values in self._fields().items()]
-        numbers = map(polars.Series, self.columns, self.values.T)
+        numbers = map(polars.Series, self.columns, self._dense().T)
         return polars.DataFrame([*heads, *numbers])
+
+    def _dense(self) -> NDArray[Any]:
+        return self.values.toarray() if hasattr(self.values, "toarray") else self.values
 
     def _fields(self) -> dict[str, NDArray[Any]]:
         fields = {"label": self.labels, "filled": self.filled}
@@ -112,7 +134,7 @@ class Features(NDArrayOperatorsMixin):
         return f"<Features: {counted(rows)}, {counted(width, 'column')} ({', '.join(names)})>"
 
     def __len__(self) -> int:
-        return len(self.values)
+        return self.values.shape[0]
 
     def __iter__(self) -> Iterator[NDArray[Any]]:
         return iter(self.values)
@@ -138,11 +160,13 @@ class Features(NDArrayOperatorsMixin):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is None:  # which numpy 1 does not take
-            return np.asarray(self.values, dtype)
-        return np.array(self.values, dtype, copy=copy)
+            return np.asarray(self._dense(), dtype)
+        return np.array(self._dense(), dtype, copy=copy)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         targets = keywords.get("out", ())
+        if any(isinstance(one, Features) and hasattr(one.values, "toarray") for one in targets):
+            raise TypeError("sparse features cannot be changed in place: change their `values`")
         if targets:
             keywords["out"] = tuple(map(_plain, targets))
         result = getattr(ufunc, method)(*map(_plain, inputs), **keywords)
@@ -150,4 +174,4 @@ class Features(NDArrayOperatorsMixin):
 
 
 def _plain(operand: Any) -> Any:
-    return operand.values if isinstance(operand, Features) else operand
+    return operand._dense() if isinstance(operand, Features) else operand

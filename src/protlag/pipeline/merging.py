@@ -9,11 +9,12 @@ import numpy as np
 
 from ..core.options import checked_fill
 from ..core.policies import fill_undefined
+from ..core.sparse import SparseRows, as_dense
 from ..errors import ParameterError
 from ..io.options import Inputs, Location
 from ..io.output.destination import Destination
 from ..io.output.parts import open_parts, read_parts, whole_recipe
-from ..io.output.rows import FIELDS, Rows, Table
+from ..io.output.rows import FIELDS, Rows, Table, sparse_whole
 from ..io.output.stored import Stored
 from ..io.recipe import reading, sources_in
 from ..io.repeats import SeenIds
@@ -31,13 +32,15 @@ MIXED = WarningKind(
 )
 
 
-def read_features(path: Location) -> Features:
+def read_features(path: Location, sparse: bool | None = None) -> Features:
     """Open an output again, in any format, and check it against its recipe.
 
     Parameters
     ----------
     path : path
         The output, or a folder that holds all the parts of one.
+    sparse : bool, optional
+        Whether the values are a `scipy.sparse.csr_array`. By default only those of .npz are.
 
     Examples
     --------
@@ -48,7 +51,12 @@ def read_features(path: Location) -> Features:
     path = Path(path).expanduser()
     with Report() as report:
         parts = open_parts([path]) if path.is_dir() else [Stored(path)]
-        schema, blocks = _as_one_run(parts, report) if path.is_dir() else read_parts(parts)
+        sparse = parts[0].format.name == "npz" if sparse is None else sparse
+        schema, blocks = (
+            _as_one_run(parts, report, sparse) if path.is_dir() else read_parts(parts, sparse)
+        )
+        if sparse:
+            return Features.of(sparse_whole(schema, blocks), schema.columns)
         ids: list[str] = []
         fields = {name: [np.empty(0, FIELDS[name])] for name in schema.fields}
         expected = sum(part.rows for part in parts)
@@ -59,7 +67,7 @@ def read_features(path: Location) -> Features:
             ids += map(str, rows.ids)
             if len(ids) > len(values):  # without a recipe, the count is not known
                 values.resize((2 * len(ids), schema.width), refcheck=False)
-            values[start : len(ids)] = rows.values
+            values[start : len(ids)] = as_dense(rows.values)
             for name, pieces in fields.items():
                 pieces.append(rows.fields[name])
     values.resize((len(ids), schema.width), refcheck=False)
@@ -110,7 +118,7 @@ def merge(
         cause = f"the parts are already filled with {used:g}: for {fill:g}, encode them again"
         raise ParameterError(cause)
     with Report() as report, Workers(default_threads()) as workers:
-        schema, blocks = _as_one_run(stored, report)
+        schema, blocks = _as_one_run(stored, report, destination.format.is_sparse)
         with destination.open(schema, workers) as writer:
             for rendered in workers.map(lambda rows: writer.render(_filled(rows, fill)), blocks):
                 writer.append(rendered)
@@ -142,9 +150,9 @@ def check_across(parts: Sequence[Stored], report: Report) -> None:
     report.add(MIXED, odd, len(odd))
 
 
-def _as_one_run(parts: Sequence[Stored], report: Report) -> Table:
+def _as_one_run(parts: Sequence[Stored], report: Report, may_be_sparse: bool) -> Table:
     check_across(parts, report)
-    schema, blocks = read_parts(parts)
+    schema, blocks = read_parts(parts, may_be_sparse)
 
     def checked() -> Iterator[Rows]:
         seen = SeenIds()
@@ -156,7 +164,11 @@ def _as_one_run(parts: Sequence[Stored], report: Report) -> Table:
 
 
 def _filled(rows: Rows, fill: float | None) -> Rows:
-    if fill is not None:
-        rows = rows._replace(values=rows.values.copy())  # a reader's own array may be read-only
-        fill_undefined(rows.values, fill)
-    return rows
+    if fill is None:
+        return rows
+    values = rows.values  # a reader's own array may be read-only
+    numbers = (values.data if isinstance(values, SparseRows) else values).copy()
+    fill_undefined(numbers, fill)
+    return rows._replace(
+        values=values.with_data(numbers) if isinstance(values, SparseRows) else numbers
+    )

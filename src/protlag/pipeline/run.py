@@ -13,9 +13,11 @@ from operator import index
 from typing import NamedTuple, TypeVar
 
 from ..core.encoding import SLAB_WORK, Encoding, Records
+from ..core.sparse_encoding import most_row_bytes, sparse_slices
 from ..errors import InputError, ParameterError
 from ..io.options import Inputs
 from ..io.output.destination import Destination
+from ..io.output.formats import OutputFormat
 from ..io.output.rows import Rows, Schema
 from ..io.recipe import Counts, Recipe
 from ..io.records import AnyBatch
@@ -125,6 +127,7 @@ class Run:
         """`trusts_times` is for shards that all see the same files, and no copies of them."""
         if self.shard and destination.is_stream:
             raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
+        self._suit(destination.format)
         listed = self.scan.listed if self.scan else None
         lists = [listed.file] if listed and listed.file else []
         destination.protect([self.source.files, *self.source.pipes, *self.settings.files, *lists])
@@ -155,11 +158,22 @@ class Run:
         size = {"rows": writer.rows, "width": self.encoding.width}
         return Summary(**self._counts(), **size, seconds=seconds, rejects=rejects)
 
+    def _suit(self, format: OutputFormat) -> None:
+        """Compute sparse rows if the format holds them and a descriptor can make them directly."""
+        encoding = self.encoding
+        if encoding.options.sparse and not format.is_sparse:
+            raise ParameterError(f"{format.name} is dense: for sparse rows, write .npz or .libsvm")
+        if format.is_sparse and any(d.entries_per_position for d in encoding.descriptors):
+            self.encoding = replace(encoding, options=replace(encoding.options, sparse=True))
+
     def _pieces(self, batch: AnyBatch) -> Iterator[Callable[[], AnyBatch]]:
         """Functions that give the records to encode, so that workers also cut windows."""
         encoding = self.encoding
         if self.scan:
-            return self.scan.expand(Parents(batch)).pieces(8 * encoding.width, encoding.cost)
+            row_bytes = 8 * encoding.width
+            if encoding.options.sparse:
+                row_bytes = most_row_bytes(encoding, batch, getattr(self.scan, "size", None))
+            return self.scan.expand(Parents(batch)).pieces(row_bytes, encoding.cost)
         if self.settings.recorded_scan:
             check_cut_alike(self.settings.recorded_scan, batch)
         return (partial(_part, batch, rows) for rows in even_slices(batch, encoding))
@@ -194,6 +208,8 @@ def _part(batch: AnyBatch, rows: slice) -> AnyBatch:
 
 def even_slices(batch: Records, encoding: Encoding) -> Iterator[slice]:
     """Slices of about one size, whose rows fit a piece. Costly work is cut finer, to spread it."""
+    if encoding.options.sparse:
+        return sparse_slices(encoding, batch)
     by_size = math.ceil(len(batch) / max(1, PIECE_BYTES // (8 * encoding.width)))
     count = min(max(by_size, 1 + int(batch.offsets[-1]) * encoding.cost // SLAB_WORK), len(batch))
     return (slice(len(batch) * n // count, len(batch) * (n + 1) // count) for n in range(count))

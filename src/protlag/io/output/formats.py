@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import ParameterError
-from . import libsvm, npy, parquet, text
+from . import libsvm, npy, npz, parquet, text
 from .paths import COLUMNS, IDS, RECIPE, compression_of
 from .rows import Table
 from .writer import Writer
@@ -19,6 +19,7 @@ class OutputFormat(NamedTuple):
     read: Callable[[Path, str], Table]  # of a path and a dtype
     side_files: tuple[str, ...] = (RECIPE,)
     is_text: bool = True
+    is_sparse: bool = False  # it writes `SparseRows` as they are, and reads them back
 
 
 NUMBERS = (IDS, COLUMNS, RECIPE)
@@ -28,10 +29,13 @@ FORMATS = {
         OutputFormat("csv", (".csv",), text.CsvWriter, partial(text.read, ",")),
         OutputFormat("tsv", (".tsv", ".tab", ".txt"), text.TsvWriter, partial(text.read, "\t")),
         OutputFormat("npy", (".npy",), npy.NpyWriter, npy.read, NUMBERS, is_text=False),
+        OutputFormat("npz", (".npz",), npz.NpzWriter, npz.read, NUMBERS, False, is_sparse=True),
         OutputFormat(
             "parquet", (".parquet", ".pq"), parquet.ParquetWriter, parquet.read, (), False
         ),
-        OutputFormat("libsvm", (".libsvm", ".svm"), libsvm.LibsvmWriter, libsvm.read, NUMBERS),
+        OutputFormat(
+            "libsvm", (".libsvm", ".svm"), libsvm.LibsvmWriter, libsvm.read, NUMBERS, is_sparse=True
+        ),
     )
 }
 

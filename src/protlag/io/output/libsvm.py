@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ...batches import Texts
+from ...batches import Texts, offsets_of
+from ...core.sparse import SparseRows
 from ...errors import InputError
+from ...kernels import Floats
 from .cells import NUMBER
-from .numbers import render_lines
-from .rows import Rows, Schema, Table
+from .numbers import render_entries, render_lines
+from .rows import BLOCK_VALUES, SPARSE_BLOCK_ROWS, Rows, Schema, Table
 from .side_files import NumbersWriter, read_side_files
 from .text import as_strings, open_text
 from .writer import VALUES, Buffer
@@ -27,17 +29,22 @@ class LibsvmWriter(NumbersWriter):
     def bodies(self, rows: Rows) -> dict[str, Buffer]:
         labels = _numeric_labels(rows)
         _check_finite(rows, self.schema)
-        lines = render_lines([labels], rows.values, " ", self.precision, as_pairs=True)
+        if isinstance(rows.values, SparseRows):
+            lines = render_entries(labels, rows.values, self.precision)
+        else:
+            lines = render_lines([labels], rows.values, " ", self.precision, as_pairs=True)
         return {VALUES: lines, **super().bodies(rows)}
 
 
 def _check_finite(rows: Rows, schema: Schema) -> None:
     """libsvm reads NaN without a word, and then trains a model of NaN."""
-    finite = np.isfinite(rows.values)
-    if finite.all():
+    values = rows.values
+    if np.isfinite(values.data if isinstance(values, SparseRows) else values).all():
         return
-    row, column = divmod(int(finite.argmin()), schema.width)
-    name, value = next(islice(schema.columns(), column, None)), rows.values[row, column]
+    values = SparseRows.of(values)
+    at = int(np.isfinite(values.data).argmin())
+    row, value = int(values.offsets.searchsorted(at, "right")) - 1, values.data[at]
+    name = next(islice(schema.columns(), int(values.columns[at]), None))
     found = "NaN" if np.isnan(value) else "infinite"
     advice = "give undefined values a number with fill= (--fill), such as 0"
     if np.isinf(value) and schema.dtype == "float32":
@@ -59,15 +66,28 @@ def _numeric_labels(rows: Rows) -> Texts:
 
 
 def read(path: Path, dtype: str) -> Table:
-    schema, heads = read_side_files(path, dtype)
+    schema, heads = read_side_files(path, dtype, SPARSE_BLOCK_ROWS)
 
     def blocks() -> Iterator[Rows]:
         with open_text(path) as file:
             for rows in heads:
-                values = np.zeros((len(rows.ids), schema.width), dtype)
-                for row in values:
-                    numbers = np.array(file.readline().replace(":", " ").split()[1:], float)
-                    row[numbers[::2].astype(int) - 1] = numbers[1::2]
-                yield rows._replace(values=values)
+                lines, size = [], 0
+                for stop in range(1, len(rows.ids) + 1):
+                    lines.append(np.array(file.readline().replace(":", " ").split()[1:], float))
+                    size += len(lines[-1])
+                    if size >= BLOCK_VALUES or stop == len(rows.ids):
+                        values = _parsed(lines, schema)
+                        yield rows.part(slice(stop - len(lines), stop))._replace(values=values)
+                        lines, size = [], 0
 
     return schema, blocks()
+
+
+def _parsed(lines: list[Floats], schema: Schema) -> SparseRows:
+    """From the numbers after each line's label."""
+    indices, values = np.concatenate(lines).reshape(-1, 2).T
+    if not ((indices >= 1) & (indices <= schema.width)).all():
+        raise IndexError("an index is outside the columns")
+    offsets = offsets_of([len(line) // 2 for line in lines])
+    places = SparseRows(offsets, indices.astype(np.int32) - 1, values, schema.width)
+    return places.with_data(values.astype(schema.dtype))

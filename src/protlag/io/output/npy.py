@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib import format as npy
 
+from ...core.sparse import as_dense
 from ..checksums import Checksum
 from ..recipe import Recipe
 from .rows import Rows, Table
@@ -22,7 +23,7 @@ class NpyWriter(NumbersWriter):
         return super().headers()
 
     def bodies(self, rows: Rows) -> dict[str, Buffer]:
-        return {VALUES: np.ascontiguousarray(rows.values).data, **super().bodies(rows)}
+        return {VALUES: np.ascontiguousarray(as_dense(rows.values)).data, **super().bodies(rows)}
 
     def finish(self, recipe: Recipe | None) -> None:
         self.append((0, {}))

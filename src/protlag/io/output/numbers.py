@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Texts
+from ...core.sparse import SparseRows
 from ...kernels import _render
 
 EXACT_POWERS = np.array([float(10**power) for power in range(23)])
@@ -21,6 +22,12 @@ def render_lines(
     """A line for each row: its cells, then its values, or LIBSVM's `index:value` for each."""
     values = np.ascontiguousarray(values if precision is None else rounded(values, precision))
     return _render.render_lines(cells, values, ord(separator), as_pairs).data
+
+
+def render_entries(labels: Texts, rows: SparseRows, precision: int | None) -> memoryview:
+    """LIBSVM's lines, from sparse rows."""
+    data = rows.data if precision is None else rounded(rows.data, precision)
+    return _render.render_entries(labels, rows.offsets, rows.columns, data, rows.width).data
 
 
 def rounded(values: NDArray[Any], digits: int) -> NDArray[Any]:

@@ -74,15 +74,15 @@ def whole_recipe(parts: Sequence[Stored]) -> Recipe:
     return whole
 
 
-def read_parts(parts: Sequence[Stored]) -> Table:
+def read_parts(parts: Sequence[Stored], may_be_sparse: bool = False) -> Table:
     """Their rows, end to end."""
     first, *others = [part for part in parts if part.rows] or parts[:1]
-    schema, first_blocks = first.read()
+    schema, first_blocks = first.read(may_be_sparse)
 
     def blocks() -> Iterator[Rows]:
         yield from first_blocks
         for part in others:
-            own, own_blocks = part.read()
+            own, own_blocks = part.read(may_be_sparse)
             if own[1:] != schema[1:] or list(own.columns()) != list(schema.columns()):
                 raise InputError(f"its columns are not those of {first.path.name}", part.path)
             yield from own_blocks

@@ -3,19 +3,26 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Names
+from ...core.sparse import SparseRows, Values, as_dense
 
 # What can stand between a record's id and its values, and the type of each
 FIELDS = {"label": object, "filled": bool}
 BLOCK_VALUES = 1 << 19  # in one block of rows that is read back
+SPARSE_BLOCK_ROWS = 1 << 14  # the most in such a block, if its zeros take no room
 
 
 class Rows(NamedTuple):
     ids: Names
-    values: NDArray[Any]
+    values: Values  # sparse only for a format or a caller that asks for that
     fields: dict[str, NDArray[Any]]
+
+    def part(self, rows: slice) -> "Rows":
+        fields = {name: field[rows] for name, field in self.fields.items()}
+        return Rows(self.ids[rows], self.values[rows], fields)
 
 
 class Schema(NamedTuple):
@@ -32,3 +39,23 @@ class Schema(NamedTuple):
 
 
 Table = tuple[Schema, Iterator[Rows]]
+
+
+def dense_blocks(blocks: Iterator[Rows], schema: Schema) -> Iterator[Rows]:
+    """Sparse rows as dense ones, few enough at a time."""
+    for rows in blocks:
+        for start in range(0, len(rows.ids), schema.block_rows):
+            part = rows.part(slice(start, start + schema.block_rows))
+            yield part._replace(values=as_dense(part.values))
+
+
+def sparse_whole(schema: Schema, blocks: Iterator[Rows]) -> Rows:
+    """All the blocks as one, with sparse values."""
+    parts = [rows._replace(values=SparseRows.of(rows.values)) for rows in blocks]
+    values = [SparseRows.of(rows.values) for rows in parts]
+    fields = {
+        name: np.concatenate([np.empty(0, FIELDS[name]), *(rows.fields[name] for rows in parts)])
+        for name in schema.fields
+    }
+    ids = [str(name) for rows in parts for name in rows.ids]
+    return Rows(ids, SparseRows.concatenate(values, schema.width, schema.dtype), fields)

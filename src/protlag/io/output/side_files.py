@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from . import text
 from .cells import from_cells
 from .numbers import render_lines
@@ -24,13 +26,15 @@ class NumbersWriter(PieceWriter):
     def bodies(self, rows: Rows) -> dict[str, Buffer]:
         if self.staging.is_stream:
             return {}
-        return {IDS: render_lines(text.leading_cells(rows, "\t"), rows.values[:, :0], "\t")}
+        return {
+            IDS: render_lines(text.leading_cells(rows, "\t"), np.empty((len(rows.ids), 0)), "\t")
+        }
 
 
-def read_side_files(path: Path, dtype: str) -> Table:
+def read_side_files(path: Path, dtype: str, block_rows: int | None = None) -> Table:
     """The schema, and the rows without their values."""
     with text.open_text(beside(path, COLUMNS)) as file:
         columns = from_cells(text.parse(file, "\t", object, None)[1:])
     heads = text.read_header(beside(path, IDS), "\t", dtype)
     schema = heads._replace(columns=columns.__iter__, width=len(columns))
-    return schema, text.read_rows(beside(path, IDS), "\t", heads, schema.block_rows)
+    return schema, text.read_rows(beside(path, IDS), "\t", heads, block_rows or schema.block_rows)

@@ -12,7 +12,7 @@ from ..recipe import Recipe, parse_recipe, reading
 from .formats import FORMATS, OutputFormat, format_of
 from .parquet import embedded_recipe
 from .paths import IDS, RECIPE, beside
-from .rows import Rows, Table
+from .rows import Rows, Table, dense_blocks
 
 SAMPLE_BYTES = 1 << 14  # 0.1.0 took its checksums from samples of this size
 
@@ -85,11 +85,13 @@ class Stored:
         """As its recipe counts them."""
         return self.recipe["output"]["rows"] if self.recipe else 0
 
-    def read(self) -> Table:
+    def read(self, may_be_sparse: bool = False) -> Table:
         self.verify()
         with reading(self.path):
             dtype = self.recipe["options"]["dtype"] if self.recipe else "float64"
             schema, blocks = self.format.read(self.path, dtype)
+        if self.format.is_sparse and not may_be_sparse:
+            blocks = dense_blocks(blocks, schema)
         return schema, self._counted(blocks)
 
     def _counted(self, blocks: Iterator[Rows]) -> Iterator[Rows]:

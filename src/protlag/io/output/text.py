@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Texts
+from ...core.sparse import as_dense
 from ...errors import InputError
 from .cells import from_cells, to_cells
 from .numbers import render_lines
@@ -27,7 +28,7 @@ class CsvWriter(PieceWriter):
 
     def bodies(self, rows: Rows) -> dict[str, Buffer]:
         cells = leading_cells(rows, self.separator)
-        return {VALUES: render_lines(cells, rows.values, self.separator, self.precision)}
+        return {VALUES: render_lines(cells, as_dense(rows.values), self.separator, self.precision)}
 
 
 class TsvWriter(CsvWriter):
