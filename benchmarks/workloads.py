@@ -1,10 +1,12 @@
 """Generate input from the shipped examples, and read it without protlag."""
 
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 
 import protlag
+from protlag.core.definition import is_required
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HEAD_LINES, FOOT_LINES = 3, 6  # of a PSI-BLAST profile
@@ -75,9 +77,15 @@ def records_for(descriptor, lengths, unknown=0.0):
 
 
 def core_descriptors():
-    """Each descriptor of the core, with its defaults."""
-    classes = map(vars(protlag).get, protlag.descriptors.__all__)
-    return [cls() for cls in classes if "name" in vars(cls) and cls is not protlag.Annotations]
+    """Each descriptor of the core that has defaults, and takes records of any length."""
+    classes = (getattr(protlag, name) for name in protlag.descriptors.__all__)
+    return [
+        cls()
+        for cls in classes
+        if "name" in vars(cls)
+        and not any(map(is_required, fields(cls)))
+        and not hasattr(cls, "length")
+    ]
 
 
 def for_peptides(descriptor):

@@ -111,10 +111,11 @@ def test_progress_shows_only_on_a_terminal(run, monkeypatch):
 
 
 def test_list(run):
-    lines = [line.split() for line in run("list")[1].splitlines() if line]
+    lines = [line.split() for line in run("list --all")[1].splitlines() if line]
     assert set(descriptor_classes()) <= {line[0] for line in lines}
-    assert ["pssm-dt", "2,000", "PSSM", "distance", "transformation."] in lines
-    assert ["lag=5,normalize=none"] in lines
+    assert "pssm-dt 2,000 PSSM distance transformation. lag=5,normalize=none" in map(
+        " ".join, lines
+    )
     assert "width     800" in run("list pssm-dt:lag=2")[1]
 
 

@@ -76,6 +76,9 @@ def test_backends_agree_on_values_and_notices(backend, descriptor, short):
 
 
 def test_min_length_is_where_short_ends(backend, descriptor):
+    if descriptor.min_length == 0:
+        assert not descriptor(records_for(descriptor, [0]), backend=backend, short="error").any()
+        return
     batch = records_for(descriptor, [descriptor.min_length, descriptor.min_length - 1])
     batch.letters[:] = ord("A")
     descriptor(batch[:1], backend=backend, short="error")

@@ -28,3 +28,24 @@ def test_the_mended_scale_is_standardised_again():
 def test_the_published_scale_can_be_named():
     found = squares("dnase_i_published", ["TGA", "TTT", "AAA"])
     np.testing.assert_allclose(found, [4.522**2, 2.615**2, 2.274**2], rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "word", "count"), [("dna", 2, 148), ("dna", 3, 12), ("rna", 2, 22)]
+)
+def test_all_of_pse_in_ones_properties_are_built_in(alphabet, word, count):
+    assert protlag.Moran(1, "all", alphabet, word).width == count
+
+
+def test_pse_in_ones_spellings_are_names_too():
+    given = ["Propeller twist", "Propeller Twist", "Duplex stability:(freeenergy)", "Twist"]
+    names = ("propeller_twist", "propeller_twist_2", "duplex_stability_freeenergy", "twist")
+    assert protlag.PseKNC(properties=given).properties == names
+    assert protlag.PseKNC(properties="Roll (RNA)", alphabet="rna").properties == ("roll",)
+
+
+@pytest.mark.parametrize("name", ["enthalpy", "entropy", "free_energy", "roll"])
+def test_the_energies_of_rna_are_mended(name):
+    mended, published = (protlag.ScaleMeans(n, "rna") for n in (name, f"{name}_published"))
+    assert mended(SEQUENCE) == pytest.approx(mended(OTHER_STRAND), rel=1e-12)
+    assert published(SEQUENCE) != pytest.approx(published(OTHER_STRAND), rel=1e-6)

@@ -1,20 +1,26 @@
 """Every descriptor of the core with its defaults, and input that suits each."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
 import protlag
 from protlag.batches import Facts
+from protlag.core.definition import is_required
 
 from .generate import RESIDUES, random_profile, random_sequence
 
 CLASSES = [
     cls
     for cls in (getattr(protlag, name) for name in protlag.descriptors.__all__)
-    if "name" in vars(cls) and cls is not protlag.Annotations
+    if "name" in vars(cls) and not any(map(is_required, fields(cls)))
 ]
-DESCRIPTORS = [cls() for cls in CLASSES]
+LONGEST = 1100  # of the records that a descriptor by position is given
+DESCRIPTORS = [cls(length=LONGEST) if hasattr(cls, "length") else cls() for cls in CLASSES]
+DESCRIPTORS += [
+    protlag.Region(protlag.PseAAC(lag=3), last=40, skip_last=2),
+    protlag.Split(protlag.PSSMDT(lag=2)),
+]
 
 
 def records_for(descriptor, lengths):

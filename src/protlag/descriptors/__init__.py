@@ -5,6 +5,9 @@ from .annotations import Annotations
 from .autocorrelation import AutoCovariance, CrossCovariance, Geary, Moran, MoreauBroto
 from .composition import AAC, CKSAAP, DDE, ConjointTriad, Kmer
 from .ctd import CTD
+from .parts import Region, Split
+from .physicochemical import HydrophobicMoment, Physicochemical, ScaleMeans
+from .positional import EAAC, Positional
 from .pseaac import AmphiphilicPseAAC, DistancePseAAC, PseAAC
 from .pseknc import PseKNC
 from .pssm_differences import DPPSSM, EDP, EEDP, RPSSM, PsePSSM
@@ -26,6 +29,7 @@ __all__ = [
     "DFPSSM",
     "DPCPSSM",
     "DPPSSM",
+    "EAAC",
     "EDP",
     "EEDP",
     "MEDP",
@@ -48,18 +52,24 @@ __all__ = [
     "Descriptor",
     "DistancePseAAC",
     "Geary",
+    "HydrophobicMoment",
     "Kmer",
     "Moran",
     "MoreauBroto",
     "PSSMBigrams",
     "PSSMComposition",
     "PSSMTrigrams",
+    "Physicochemical",
+    "Positional",
     "ProfileDescriptor",
     "PseAAC",
     "PseKNC",
     "PsePSSM",
+    "Region",
+    "ScaleMeans",
     "SequenceDescriptor",
     "SmoothedPSSM",
+    "Split",
 ]
 
 # Pickles then name each class by its public path, which stays the same if its module moves.

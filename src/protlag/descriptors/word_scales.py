@@ -1,6 +1,6 @@
 """The base of descriptors that multiply properties of residues, or of nucleotide words."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..batches import Sequences
 from ..core.descriptor import Descriptor, SequenceDescriptor
@@ -34,6 +34,7 @@ class WordScales(SequenceDescriptor):
         word: Any
 
     checks = {"alphabet": alphabet_name, "word": one_of(None, 1, 2, 3)}
+    usual_for_proteins: ClassVar[str | tuple[str, ...]] = CLASSIC_SCALES
 
     def validate(self) -> None:
         is_protein = self.symbols == PROTEIN
@@ -42,10 +43,11 @@ class WordScales(SequenceDescriptor):
             raise ParameterError("properties of proteins describe single residues: word must be 1")
         given = self.properties
         if given is None:
-            given = CLASSIC_SCALES if is_protein else tuple(builtin_scales(self.symbols, self.word))
+            usual = tuple(builtin_scales(self.symbols, self.word))
+            given = self.usual_for_proteins if is_protein else usual
             if not given:
-                cause = f"{self.alphabet} words of {self.word} have no built-in properties"
-                raise ParameterError(f"{cause}: give your own")
+                cause = f"{self.alphabet} words of {self.word} have no usual properties"
+                raise ParameterError(f"{cause}: name some, or give your own")
         self._keep("properties", as_scales(given, self.symbols, self.word))
 
     def __getstate__(self) -> dict[str, object]:

@@ -18,7 +18,7 @@ from ..io.output.parts import open_parts, whole_recipe
 from ..io.output.stored import Stored
 from ..io.recipe import DescriptorEntry, Recipe, parse_recipe
 from ..tables import Scale
-from .specs import check_keys
+from .specs import check_keys, holds_descriptor
 
 
 def read_recipe(path: str | PathLike[str]) -> Recipe:
@@ -93,6 +93,9 @@ def rebuild(described: DescriptorEntry, annotations: Any) -> Descriptor:
         )
     cls = descriptor_class(described["name"])
     parameters = {name: _frozen(value) for name, value in described["parameters"].items()}
+    for field in filter(holds_descriptor, dataclasses.fields(cls)):
+        if field.name in parameters:
+            parameters[field.name] = rebuild(parameters[field.name], None)
     for field in filter(_is_input, dataclasses.fields(cls)):
         if annotations is None:
             raise ParameterError(
@@ -117,6 +120,8 @@ def _is_input(field: dataclasses.Field[Any]) -> bool:
 
 def plain(value: Any) -> Any:
     """A value as JSON holds it."""
+    if isinstance(value, Descriptor):
+        return describe(value)
     if isinstance(value, Scale):
         return {value.name: list(value.values)}
     if isinstance(value, np.ndarray | np.generic):

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.definition import is_required
-from ..core.registry import descriptor_class, descriptor_classes
-from ..descriptors import Descriptor
+from ..core.registry import find_class
+from ..descriptors import Descriptor, Region, Split
 from ..errors import ParameterError
 from ..io.annotations import read_annotations, read_vocabulary
 from ..io.scale_tables import read_matrix, read_scales
@@ -19,6 +19,7 @@ WORDS = {"none": None, "null": None, "true": True, "yes": True, "false": False, 
 # The parameters that can name a file, and the functions that read it
 FILE_READERS: dict[str, Callable[[Path], object]] = {
     "properties": read_scales,
+    "code": read_scales,
     "matrix": read_matrix,
     "table": read_annotations,
     "vocabulary": read_vocabulary,
@@ -29,27 +30,53 @@ OTHER_TOOLS_NAMES = {"lambda": "lag", "lamda": "lag", "nlag": "lag", "w": "weigh
 def parse_descriptor(spec: str, files: list[Path] | None = None) -> Descriptor:
     """The descriptor that `spec` stands for. The files that it reads are added to `files`."""
     name, rest = re.split(r"\s*[:,\s]\s*", spec.strip() + ":", maxsplit=1)
-    cls = find_class(name)
+    cls, implied = find_class(name)
     before, *pairs = re.split(r"(?:^|[,;:\s]\s*)([A-Za-z_][\w-]*)\s*=", rest.rstrip(":,; "))
     if before:
         raise ParameterError(
             f"{spec!r}: write parameters as {cls.name}:key=value,key=value, "
             "and give each descriptor its own -d"
         )
-    by_name = {field.name.lower(): field for field in dataclasses.fields(cls)}
     texts: dict[str, str] = {}
     for key, text in zip(pairs[::2], pairs[1::2], strict=True):
         key = key.lower().replace("-", "_")
-        key = by_name[key].name if key in by_name else key
         if key in texts:
             raise ParameterError(f"{spec!r} gives {key} twice")
         texts[key] = text.strip()
-    check_keys(cls, texts)
+    return _build(cls, implied | texts, [] if files is None else files)
+
+
+def holds_descriptor(field: dataclasses.Field[Any]) -> bool:
+    return field.type is Descriptor
+
+
+def _build(cls: type[Descriptor], texts: dict[str, str], files: list[Path]) -> Descriptor:
+    """Keys that `cls` lacks go to the descriptor within it, or to a Region or a Split around it."""
+    fields = {field.name.lower(): field for field in dataclasses.fields(cls)}
+    others = {key: text for key, text in texts.items() if key not in fields}
+    for key, field in fields.items():
+        if holds_descriptor(field) and key in texts:
+            inner, implied = find_class(texts[key])
+            own = {k: text for k, text in texts.items() if k in fields and k != key}
+            return _make(cls, own, files, **{field.name: _build(inner, implied | others, files)})
+    for around in (Region, Split):
+        keys = {field.name for field in dataclasses.fields(around) if not holds_descriptor(field)}
+        if outer := {key: text for key, text in others.items() if key in keys}:
+            rest = {key: text for key, text in texts.items() if key not in outer}
+            return _make(around, outer, files, descriptor=_build(cls, rest, files))
+    return _make(cls, texts, files)
+
+
+def _make(
+    cls: type[Descriptor], texts: dict[str, str], files: list[Path], **given: Descriptor
+) -> Descriptor:
+    fields = {field.name.lower(): field for field in dataclasses.fields(cls)}
+    texts = {fields[key].name if key in fields else key: text for key, text in texts.items()}
+    check_keys(cls, texts | given)
 
     def build(loosely: bool) -> Descriptor:
-        read = [] if files is None else files
-        values = {k: _value(by_name[k.lower()], text, loosely, read) for k, text in texts.items()}
-        return cls(**values)
+        values = {k: _value(fields[k.lower()], text, loosely, files) for k, text in texts.items()}
+        return cls(**values, **given)
 
     try:
         return build(loosely=False)
@@ -57,23 +84,6 @@ def parse_descriptor(spec: str, files: list[Path] | None = None) -> Descriptor:
         with suppress(ParameterError):
             return build(loosely=True)
         raise ParameterError(f"{cls.name}: {error}") from None
-
-
-def find_class(name: str) -> type[Descriptor]:
-    """By its name or its class's, whatever the case, hyphens and underscores."""
-    try:
-        return descriptor_class(name)
-    except ParameterError:
-        classes = descriptor_classes().values()
-        found = [cls for cls in classes if _bare(cls.name) == _bare(name)]
-        found = found or [cls for cls in classes if _bare(cls.__name__) == _bare(name)]
-        if len(found) != 1:
-            raise
-        return found[0]
-
-
-def _bare(name: str) -> str:
-    return name.lower().replace("-", "").replace("_", "")
 
 
 def check_keys(cls: type[Descriptor], given: Mapping[str, Any]) -> None:

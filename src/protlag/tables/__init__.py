@@ -13,13 +13,13 @@ from .alphabets import (
 from .annotations import AnnotationTable
 from .files import read_numbers, read_rows
 from .matrices import Matrix, as_matrix, matrix_values
+from .scale_names import CLASSIC_SCALES, builtin_scales
 from .scales import (
-    CLASSIC_SCALES,
     Scale,
     as_scales,
-    builtin_scales,
     kernel_scales,
     published_scale,
+    raw_scales,
     scale_name,
 )
 
@@ -42,6 +42,7 @@ __all__ = [
     "kernel_scales",
     "matrix_values",
     "published_scale",
+    "raw_scales",
     "read_numbers",
     "read_rows",
     "scale_name",

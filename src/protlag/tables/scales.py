@@ -7,22 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import ParameterError
-from ..kernels import Scales, prepare_scales
-from .alphabets import DNA, PROTEIN, RNA, Alphabet
-from .files import read_numbers
+from ..kernels import Floats, Scales, prepare_scales
+from .alphabets import DNA, PROTEIN, Alphabet
+from .scale_names import MISPRINTS, PUBLISHED, find_scale, members
 from .values import ordered_numbers, unwrap
-
-CLASSIC_SCALES = (
-    *("CIDH920105", "BHAR880101", "CHAM820101", "CHAM820102"),
-    *("CHOC760101", "BIGC670101", "CHAM810101", "DAYM780201"),
-)
-TABLES = {(PROTEIN, 1): "protein_scales", (DNA, 2): "dna_2", (DNA, 3): "dna_3", (RNA, 2): "rna_2"}
-# What the published tables hold where ours are mended. NAME_published is the scale with these.
-MISPRINTS = {
-    (DNA, 3, "dnase_i"): {"TGA": 4.522, "TTT": -2.615},
-    (RNA, 2, "roll"): {"GG": 12.1},
-}
-PUBLISHED = "_published"
 
 
 class Scale(NamedTuple):
@@ -39,10 +27,6 @@ def scale_name(scale: str | Scale) -> str:
 
 def published_scale(scale: str | Scale, alphabet: Alphabet, word: int) -> str | Scale:
     return f"{scale}{PUBLISHED}" if (alphabet, word, scale) in MISPRINTS else scale
-
-
-def builtin_scales(alphabet: Alphabet, word: int) -> dict[str, tuple[float, ...]]:
-    return read_numbers(TABLES[alphabet, word]) if (alphabet, word) in TABLES else {}
 
 
 def as_scales(given: Any, alphabet: Alphabet = PROTEIN, word: int = 1) -> tuple[str | Scale, ...]:
@@ -70,7 +54,7 @@ def _each_scale(given: Any, alphabet: Alphabet, word: int) -> Iterator[tuple[str
     """The name, if there is one, and the values, unless the name is to be looked up."""
     given = unwrap(given)
     if isinstance(given, str):
-        yield given, None
+        yield from ((name, None) for name in members(given, alphabet, word))
     elif isinstance(given, Scale):
         yield given
     elif isinstance(given, Mapping):
@@ -107,24 +91,18 @@ def _respell(values: Any, alphabet: Alphabet) -> Any:
 
 @lru_cache(maxsize=1024)
 def _look_up(name: str, alphabet: Alphabet, word: int) -> Scale:
-    builtin = builtin_scales(alphabet, word)
-    for key, values in builtin.items():
-        if key.lower() == name.lower():
-            return Scale(key, values)
-        if key + PUBLISHED == name.lower() and (misprints := MISPRINTS.get((alphabet, word, key))):
-            by_word = dict(zip(alphabet.words(word), values, strict=True)) | misprints
-            return Scale(key + PUBLISHED, tuple(by_word.values()))
-    choices = [key for key in builtin if key not in CLASSIC_SCALES]
-    if (alphabet, word) == (PROTEIN, 1):
-        from aaindex import aaindex1  # slow to import
+    return Scale(*find_scale(name, alphabet, word))
 
-        key = name.upper()
-        if key in aaindex1.record_codes():
-            return Scale(key, ordered_numbers(aaindex1[key]["values"], PROTEIN.letters, key))
-        choices.append("an AAindex id")
-    raise ParameterError(
-        f"no scale is called {name!r}: give {', '.join(choices)} or your own values"
-    )
+
+@lru_cache(maxsize=64)
+def raw_scales(
+    properties: tuple[str | Scale, ...], alphabet: Alphabet = PROTEIN, word: int = 1
+) -> Floats:
+    """A row for each scale, with its values as they are listed."""
+    scales = (_look_up(s, alphabet, word) if isinstance(s, str) else s for s in properties)
+    values = np.array([scale.values for scale in scales])
+    values.flags.writeable = False
+    return values
 
 
 @lru_cache(maxsize=256)
@@ -134,11 +112,10 @@ def kernel_scales(
     word: int = 1,
     standardize: bool = True,
 ) -> Scales:
-    """The scales as kernels take them. DNA's came standardised, and stay so unless mended."""
+    """The scales as kernels take them. Those of DNA's words came standardised, and stay so."""
     prepared = []
-    for scale in properties:
-        values = (_look_up(scale, alphabet, word) if isinstance(scale, str) else scale).values
+    for scale, values in zip(properties, raw_scales(properties, alphabet, word), strict=True):
         is_mended = (alphabet, word, scale) in MISPRINTS
-        as_published = alphabet == DNA and isinstance(scale, str) and not is_mended
-        prepared.append(prepare_scales(np.array([values]), standardize and not as_published))
+        as_published = alphabet == DNA and word > 1 and isinstance(scale, str) and not is_mended
+        prepared.append(prepare_scales(values[None], standardize and not as_published))
     return Scales(*map(np.concatenate, zip(*prepared, strict=True)))

@@ -1,6 +1,6 @@
 """The kernels in numpy: the statement of what each computes, and the check on the compiled ones."""
 
-from . import counts
+from . import counts, properties
 from .profiles import profile_products, range_sums, residue_sums, signed_means, trigram_sums
 from .row_scaling import pseudo_composition, rescale_counts, standard_scores
 from .sequences import class_patterns, count_unknown, lagged_lookups, scale_products, word_counts
@@ -11,6 +11,7 @@ __all__ = [
     "counts",
     "lagged_lookups",
     "profile_products",
+    "properties",
     "pseudo_composition",
     "range_sums",
     "rescale_counts",

@@ -1,0 +1,1 @@
+from .reference.properties import *  # noqa: F403
