@@ -8,7 +8,7 @@ from support.generate import RESIDUES, random_profile, random_sequence, sequence
 
 import protlag
 from protlag import InputError, ParameterError, PseAAC, mutants
-from protlag.scans.expansion import Parents
+from protlag.scans import expansion
 from protlag.scans.mutants import Mutants
 
 
@@ -76,17 +76,18 @@ def test_profiles_and_nucleotides_are_refused():
         mutants(genes)
 
 
-def test_too_many_for_memory():
-    with pytest.raises(ParameterError, match="19,000,000 mutants need 19 TB"):
-        mutants("A" * 1_000_000)
+def test_too_many_for_memory(monkeypatch):
+    monkeypatch.setattr(expansion, "RECORD_BYTES", 10**9)
+    with pytest.raises(ParameterError, match="19,000 mutants need 19 TB"):
+        mutants("A" * 1000)
 
 
 def test_the_mutants_of_titin_come_in_small_pieces():
     text = random_sequence(35_000)
     tracemalloc.start()
     seen = []
-    expansion = Mutants(None).expand(Parents(protlag.as_sequences(text), True))
-    for piece in (make() for make in islice(expansion.pieces(0, 1), 30)):
+    every = Mutants(None).expand(expansion.Parents(protlag.as_sequences(text), True))
+    for piece in (make() for make in islice(every.pieces(0, 1), 30)):
         seen += piece.ids
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -161,9 +161,11 @@ def test_refusals(arguments, message):
         windows(TWO, **arguments)
 
 
-def test_too_many_for_memory():
-    with pytest.raises(ParameterError, match=r"5,000,001 windows need [\d.]+ TB"):
-        windows("A" * 10_000_000, 5_000_000)
+def test_too_many_for_memory_are_made_but_not_copied():
+    cut = windows("A" * 5_200_000, 5_000_000)
+    assert len(cut[-1]) == 5_000_000
+    with pytest.raises(ParameterError, match="200,001 mutants or windows need 1 TB"):
+        cut.letters.max()
 
 
 @given(sequences(longest=60), st.sampled_from([None, "AC"]), st.integers(100, 3000))

@@ -1,6 +1,6 @@
 """Many records packed into flat buffers, and the ways to get them from Python objects."""
 
-from .base import Batch, accession_of, offsets_of
+from .base import Batch, accession_of, offsets_of, slices
 from .facts import Facts
 from .from_arrays import LooseProfiles, as_profiles, collect_profiles
 from .from_strings import as_sequences, collect_sequences
@@ -22,4 +22,5 @@ __all__ = [
     "collect_profiles",
     "collect_sequences",
     "offsets_of",
+    "slices",
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,12 +14,25 @@ from ..report import counted
 from .facts import NO_FACTS, Facts
 from .ids import Ids
 from .texts import Names, Texts, take_names
+from .views import View
 
 Record = TypeVar("Record")
 
 
 def offsets_of(lengths: ArrayLike) -> Integers:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def slices(offsets: Integers, most_positions: int, most_rows: int) -> Iterator[slice]:
+    """Cut records into runs that keep within both bounds, or that hold a single record."""
+    start, count = 0, len(offsets) - 1
+    while start < count:
+        stop = min(start + max(most_rows, 1), count)
+        if offsets[stop] - offsets[start] > most_positions:
+            fitting = int(offsets.searchsorted(offsets[start] + most_positions, "right")) - 1
+            stop = max(fitting, start + 1)
+        yield slice(start, stop)
+        start = stop
 
 
 def accession_of(name: str) -> str:
@@ -32,6 +45,7 @@ class Batch(Generic[Record]):
     """Records end to end. Record i holds positions offsets[i]:offsets[i + 1], from offsets[0] = 0.
 
     Index it with a number for one record, or with a slice, a list of numbers or a mask for a batch.
+    A batch of mutants or windows has a `view` of its parents, and copies a track if it is read.
     """
 
     letters: Bytes  # capitals and `*`, one for each position
@@ -43,6 +57,27 @@ class Batch(Generic[Record]):
 
     # The attributes that have one entry for each position
     tracks: ClassVar[tuple[str, ...]] = ("letters",)
+
+    if not TYPE_CHECKING:  # which would take any name for an attribute
+
+        def __getattr__(self, name: str) -> object:
+            if name in self.tracks and "_view" in vars(self):
+                return self._view.track(name)
+            return object.__getattribute__(self, name)
+
+    @property
+    def view(self) -> View | None:
+        """Where the records lie in their parents, unless the batch has tracks of its own."""
+        own = vars(self)
+        return own["_view"] if "_view" in own and own.keys().isdisjoint(self.tracks) else None
+
+    def viewing(self, view: View, names: Names, facts: Facts) -> Self:
+        """A batch like this one, of the records that `view` shows."""
+        batch = object.__new__(type(self))
+        own = {name: value for name, value in vars(self).items() if name not in self.tracks}
+        vars(batch).update(own, _view=view, names=names, facts=facts)
+        batch.offsets = offsets_of(view.lengths)
+        return batch
 
     @property
     def ids(self) -> list[str]:
@@ -95,10 +130,16 @@ class Batch(Generic[Record]):
         return len(self.names)
 
     def __repr__(self) -> str:
-        residues = counted(len(self.letters), "residue")
+        residues = counted(int(self.offsets[-1]), "residue")
         return f"<{type(self).__name__}: {counted(len(self))}, {residues}>"
 
     def __iter__(self) -> Iterator[Record]:
+        if view := self.view:  # a few at a time, as all may not fit in memory
+            parts = (self[rows] for rows in slices(self.offsets, view.most_copied, len(self)))
+            return (record for part in parts for record in part._records())
+        return self._records()
+
+    def _records(self) -> Iterator[Record]:
         return map(self._record, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
 
     @overload
@@ -110,8 +151,12 @@ class Batch(Generic[Record]):
             key = key[0]
         if isinstance(key, int | np.integer):
             index = range(len(self))[key]
+            if self.view:
+                return next(self[index : index + 1]._records())
             return self._record(self.offsets[index], self.offsets[index + 1])
         if isinstance(key, slice) and key.step in (None, 1):
+            if view := self.view:
+                return self.viewing(view.select(key), self.names[key], self.facts.select(key))
             start, stop, _ = key.indices(len(self))
             bounds = self.offsets[start : max(start, stop) + 1]
             positions = slice(bounds[0], bounds[-1])
@@ -119,10 +164,12 @@ class Batch(Generic[Record]):
         if isinstance(key, str):
             raise TypeError(f"records are found by number: try batch[batch.ids.index({key!r})]")
         records = np.arange(len(self))[key]
+        names = take_names(self.names, records)
+        if view := self.view:
+            return self.viewing(view.select(records), names, self.facts.select(records))
         lengths = self.lengths[records]
         offsets = offsets_of(lengths)
         shifts = np.repeat(self.offsets[records] - offsets[:-1], lengths)
-        names = take_names(self.names, records)
         return self.select(records, shifts + np.arange(offsets[-1]), offsets, names)
 
     def select(self, records: Any, positions: Any, offsets: Integers, names: Names) -> Self:

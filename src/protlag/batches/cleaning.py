@@ -20,6 +20,7 @@ from .lookalikes import (
 )
 from .sequences import Sequences
 from .states import looks_like_states
+from .views import PADDING
 
 TOO_LONG = f"longer than the limit of {MAX_RECORD_LENGTH:,} residues"
 SAMPLE_LETTERS, SAMPLE_RECORDS = 1 << 16, 1000
@@ -28,7 +29,6 @@ ENOUGH_IN_ALL, ENOUGH_IN_ONE = 60, 20
 BASES = b"ACGTUN"
 NO_BASES = b"EFILPQ"  # no code for any base, and a third of a typical protein
 NO_STATES = b"AFKNQRVWY"
-PADDING = ord("X")
 GAPS = Mark.END_GAP | Mark.INNER_GAP
 
 WARNINGS = {

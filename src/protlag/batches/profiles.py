@@ -1,6 +1,6 @@
 """A batch of profiles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,8 @@ class Profiles(Batch[NDArray[Any]]):
     """
 
     scores: Scores  # int8 if every score is a whole number that fits
-    percentages: NDArray[np.int8] | None = None  # NO_PERCENTAGES in a profile that has none
+    # NO_PERCENTAGES in a profile that has none. A plain default would hide those of a view.
+    percentages: NDArray[np.int8] | None = field(default_factory=lambda: None)
 
     tracks = ("letters", "scores", "percentages")
 
@@ -50,6 +51,9 @@ class Profiles(Batch[NDArray[Any]]):
                 "this profile does not hold its protein's sequence; "
                 "give the sequences too (sequences= or --sequences)",
             )
+        if view := self.view:
+            like = Sequences(view.origin.letters, self.offsets, self.names, path=self.path)
+            return like.viewing(view, self.names, self.facts)
         return Sequences(self.letters, self.offsets, self.names, facts=self.facts, path=self.path)
 
     def require_percentages(self, user: str) -> NDArray[np.int8]:

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import Batch, LooseProfiles, collect_profiles, collect_sequences
+from ..batches import Batch, LooseProfiles, collect_profiles, collect_sequences, slices
 from ..errors import InputError, ParameterError
 from ..kernels import (
     Bytes,
-    Integers,
+    Floats,
     Job,
     default_backend,
     default_threads,
@@ -28,7 +28,8 @@ from ..report import Report
 from ..workers import Workers
 from .definition import Definition, Kind
 from .options import Options
-from .policies import fill_undefined, prepare_input, report_flags, report_undefined
+from .policies import fill_undefined, report_flags, report_undefined
+from .routes import compute_afresh, compute_views, may_update
 from .sources import Sources
 
 SLAB_WORK = 1 << 30  # operations: at worst a few tenths of a second, compiled
@@ -107,12 +108,20 @@ class Encoding:
         return values, flags
 
     def _slabs(self, batch: Records, fewest: int) -> Iterator[slice]:
-        positions = min(SLAB_POSITIONS, SLAB_WORK // self.cost, batch.offsets[-1] // fewest + 1)
+        held = self.width + max(descriptor.working_width for descriptor in self.descriptors)
+        rows, view = SLAB_VALUES // max(held, 1), batch.view if isinstance(batch, Batch) else None
+        if view and all(may_update(descriptor, view).any() for descriptor in self.descriptors):
+            return slices(batch.offsets, batch.offsets[-1], min(rows, len(batch) // fewest + 1))
+        positions = min(self._most_positions(batch), batch.offsets[-1] // fewest + 1)
+        return slices(batch.offsets, positions, rows)
+
+    def _most_positions(self, batch: Records) -> int:
+        """How many to compute afresh at a time."""
+        positions = min(SLAB_POSITIONS, SLAB_WORK // self.cost)
         is_reference = (self.options.backend or default_backend()) == "numpy"
         if is_reference or isinstance(batch, LooseProfiles):
-            positions = min(positions, SLAB_WORK // self.cost // 16, COPIED_SLAB_POSITIONS)
-        held = self.width + max(descriptor.working_width for descriptor in self.descriptors)
-        return slices(batch.offsets, positions, SLAB_VALUES // max(held, 1))
+            return min(positions, SLAB_WORK // self.cost // 16, COPIED_SLAB_POSITIONS)
+        return min(positions, view.most_copied) if (view := batch.view) else positions
 
     def _fill(
         self,
@@ -126,13 +135,20 @@ class Encoding:
         in_place = out.itemsize == 8 and out.flags.c_contiguous and out.flags.aligned
         values = out[rows] if in_place else np.empty((rows.stop - rows.start, self.width))
 
-        def compute(descriptor: Definition, records: Records, job: Job, columns: slice) -> None:
-            descriptor.compute(records, values[:, columns], job)
+        def compute(descriptor: Definition, slab: Batch[Any], job: Job, columns: slice) -> None:
+            self.compute(descriptor, slab, values[:, columns], job)
 
         self.visit(batch, rows, flags, threads, report, compute, self.run)
         fill_undefined(values, self.options.fill)
         if not in_place:
             out[rows] = values
+
+    def compute(self, descriptor: Definition, slab: Batch[Any], out: Floats, job: Job) -> None:
+        """Fill one descriptor's columns for a slab, under the options."""
+        if slab.view:
+            compute_views(descriptor, slab, out, job, self.options, self._most_positions(slab))
+        else:
+            compute_afresh(descriptor, self.options, slab, out, job)
 
     def visit(
         self,
@@ -141,10 +157,10 @@ class Encoding:
         flags: Bytes,
         threads: int,
         report: Report,
-        compute: Callable[[Definition, Records, Job, slice], None],
+        compute: Callable[[Definition, Batch[Any], Job, slice], None],
         run: Callable[[Records, Report], object],
     ) -> None:
-        """Have `compute` do each descriptor's columns of one slab of `run`, under the options."""
+        """Have `compute` do each descriptor's columns of one slab of `run`, and report flags."""
         is_all = rows.stop - rows.start == len(batch) and isinstance(batch, Batch)
         slab: Any = batch if is_all else batch[rows]
         options, column = self.options, 0
@@ -155,8 +171,7 @@ class Encoding:
             if self.takes == "profiles":
                 self.sources.check(slab, options.allow_other_source, report)
             for descriptor, width in zip(self.descriptors, self.widths, strict=True):
-                records, own_job = prepare_input(descriptor, slab, job, options)
-                compute(descriptor, records, own_job, slice(column, column + width))
+                compute(descriptor, slab, job, slice(column, column + width))
                 column += width
                 if np.count_nonzero(job.flags):
                     report_undefined(descriptor, slab, job.flags, options, report)
@@ -167,18 +182,6 @@ class Encoding:
                 run(slab[: error.index], Report())
             error.index = None if error.index is None else rows.start + error.index
             raise
-
-
-def slices(offsets: Integers, most_positions: int, most_rows: int) -> Iterator[slice]:
-    """Cut records into runs that keep within both bounds, or that hold a single record."""
-    start, count = 0, len(offsets) - 1
-    while start < count:
-        stop = min(start + max(most_rows, 1), count)
-        if offsets[stop] - offsets[start] > most_positions:
-            fitting = int(offsets.searchsorted(offsets[start] + most_positions, "right")) - 1
-            stop = max(fitting, start + 1)
-        yield slice(start, stop)
-        start = stop
 
 
 def _share_labels(*pair: Definition) -> bool:

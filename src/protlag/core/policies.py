@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..batches import Batch, Profiles, Sequences, offsets_of
+from ..batches.views import View
 from ..errors import InputError
 from ..kernels import MASKED, SHORT, UNANNOTATED, UNDEFINED, Bytes, Integers, Job
 from ..report import Report, WarningKind
@@ -25,17 +26,24 @@ TOO_SHORT = {
 
 
 def prepare_input(
-    descriptor: Definition, slab: Batch[Any], job: Job, options: Options
+    descriptor: Definition, slab: Batch[Any], job: Job, options: Options, view: View | None = None
 ) -> tuple[Batch[Any], Job]:
-    """The records as this descriptor is to see them, and the job that goes with them."""
+    """The records as this descriptor is to see them, and the job that goes with them.
+
+    Given the slab's `view`, they stay views.
+    """
     alphabet = descriptor.symbols
     if alphabet is None:
         return slab, job
     sequences: Any = slab.sequences if isinstance(slab, Profiles) else slab
     wants_profiles = descriptor.takes == "profiles"
     _check_kind(descriptor, alphabet, sequences, options)
-    unknown = np.empty(len(sequences), np.int64)
-    job.kernels.count_unknown(job, sequences.letters, alphabet.coding(), unknown)
+    coding = alphabet.coding()
+    if view:
+        unknown = view.count_unknown(coding)
+    else:
+        unknown = np.empty(len(sequences), np.int64)
+        job.kernels.count_unknown(job, sequences.letters, coding, unknown)
     if np.count_nonzero(unknown):
         # Windows are padded with masks, which are no fault of the user's data.
         odd = unknown > (sum(sequences.padding) if sequences.facts.padding is not None else 0)
@@ -44,7 +52,11 @@ def prepare_input(
         if options.unknown == "error" and odd.any():
             raise _unknown_letter(sequences, int(odd.argmax()), known)
         if options.unknown == "drop":
-            kept = _without_unknown(slab if wants_profiles else sequences, known, unknown)
+            kept = slab if wants_profiles else sequences
+            if view:
+                kept = kept.viewing(view.without_unknown(coding), kept.names, kept.facts)
+            else:
+                kept = _without_unknown(kept, known, unknown)
             return kept, job._replace(offsets=kept.offsets)
     return slab if wants_profiles else sequences, job
 

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ..batches import offsets_of
+from ..batches import Batch, offsets_of, slices
 from ..kernels import Bytes, Integers, Job, default_threads
 from ..kernels.count_arguments import Entries
 from ..report import Report
 from ..workers import Workers
 from .definition import Definition
-from .encoding import SLAB_WORK, Encoding, Records, slices
+from .encoding import SLAB_WORK, Encoding, Records
 from .options import Options
-from .policies import fill_undefined
+from .policies import fill_undefined, prepare_input
 from .sparse import ENTRY_BYTES, SparseRows, Values, check_entries_fit
 
 SLAB_ENTRIES = 1 << 19
@@ -77,12 +78,13 @@ def _slab_rows(
     blocks: list[Entries] = []
     options, report = encoding.options, Report()
 
-    def compute(descriptor: Definition, records: Records, job: Job, columns: slice) -> None:
+    def compute(descriptor: Definition, slab: Batch[Any], job: Job, columns: slice) -> None:
         if descriptor.entries_per_position:
+            records, job = prepare_input(descriptor, slab, job, options)
             blocks.extend(descriptor.entries(records, job._replace(missing=_missing(options))))
         else:
-            values = np.empty((len(records), columns.stop - columns.start))
-            descriptor.compute(records, values, job)
+            values = np.empty((len(slab), columns.stop - columns.start))
+            encoding.compute(descriptor, slab, values, job)
             fill_undefined(values, options.fill)
             blocks.append(SparseRows.of(values).entries)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..batches import Batch
-from ..batches.cleaning import PADDING
+from ..batches.views import PADDING
 from ..kernels import Integers
 from ..kernels._texts import gather
 

@@ -8,8 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..batches import offsets_of
-from ..core.encoding import slices
+from ..batches import offsets_of, slices
 from ..errors import InputError
 from ..kernels import Bytes, Integers, _files
 from . import files

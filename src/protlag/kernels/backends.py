@@ -26,6 +26,9 @@ if TYPE_CHECKING:
         signed_means = staticmethod(reference.signed_means)
         standard_scores = staticmethod(reference.standard_scores)
         trigram_sums = staticmethod(reference.trigram_sums)
+        update_pairs = staticmethod(reference.update_pairs)
+        update_products = staticmethod(reference.update_products)
+        update_words = staticmethod(reference.update_words)
         word_counts = staticmethod(reference.word_counts)
 
 

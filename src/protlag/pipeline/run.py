@@ -173,7 +173,8 @@ class Run:
             row_bytes = 8 * encoding.width
             if encoding.options.sparse:
                 row_bytes = most_row_bytes(encoding, batch, getattr(self.scan, "size", None))
-            return self.scan.expand(Parents(batch)).pieces(row_bytes, encoding.cost)
+            cost = sum(each.cost for each in encoding.descriptors if not each.only_sums)
+            return self.scan.expand(Parents(batch)).pieces(row_bytes, cost)
         if self.settings.recorded_scan:
             check_cut_alike(self.settings.recorded_scan, batch)
         return (partial(_part, batch, rows) for rows in even_slices(batch, encoding))
@@ -189,7 +190,7 @@ class Run:
                 self._process(render, partial(_part, batch, slice(error.index)))
             path = error.path or batch.path
             raise InputError(error.cause, path, error.line, error.record) from None
-        return result, len(batch), len(batch.letters), report
+        return result, len(batch), int(batch.offsets[-1]), report
 
     def _counts(self) -> Counts:
         count = self.report.count

@@ -1,17 +1,17 @@
 """Mutants of sequences: every single substitution, or those of a list."""
 
 import re
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ..batches import Batch, Profiles, Sequences, collect_sequences, offsets_of
+from ..batches import Batch, Profiles, Sequences, Texts, collect_sequences, offsets_of
+from ..batches.views import View
 from ..errors import InputError
-from ..kernels import Integers
+from ..kernels import Bytes, Floats, Integers
 from ..report import Report
 from ..tables import ONE_LETTER, PROTEIN
-from .expansion import LETTERS, Expansion, Parents, Strings, spell
+from .expansion import CHARACTERS, Expansion, Parents, reuse_of, spell
 from .lists import RESIDUE, ItemList, Notation, Place, parse_place
 from .scan import Scan
 
@@ -38,12 +38,33 @@ MUTANTS = Notation(
 
 
 def mutants(sequence: Any, substitutions: Any = None) -> Sequences:
-    """The 19 L single substitutions of a sequence, or of each of many, with ids such as `A123V`.
+    """Every single substitution of one protein or of many, or the substitutions that you list.
 
-    They run by position, then by new residue in the order ACDEFGHIKLMNPQRSTVWY. `substitutions`
-    lists the ones to make instead, and each is checked against the sequence: a list, a mapping
-    from ids to lists, or a table. "A123V:G124D" is a double mutant, and "WT" the sequence itself.
-    The padding of a window is not mutated, though positions count it.
+    The mutants are views of their parent, so they take no memory for their letters, and
+    descriptors that are sums take no longer for a long protein than for a short one.
+
+    Parameters
+    ----------
+    sequence : str, Sequences, or anything else that a descriptor takes
+        The protein or proteins. The padding of a window is not mutated, though positions count it.
+    substitutions : list, mapping from ids to lists, table or path, optional
+        The mutants to make, each of which is checked against its protein. "A123V" is a single
+        mutant, "A123V:G124D" a double one, and "WT" the protein itself. A table has the columns
+        `id`, `mutant` and perhaps `label`. Without this, all 19 L single substitutions are made, by
+        position and then by new residue in the order ACDEFGHIKLMNPQRSTVWY.
+
+    Returns
+    -------
+    Sequences
+        The mutants, with ids such as `A123V`, or `P12345/A123V` if the proteins have ids.
+
+    Examples
+    --------
+    >>> every = protlag.mutants("MKV")
+    >>> len(every), every.ids[:2], every[0]
+    (57, ['M1A', 'M1C'], 'AKV')
+    >>> list(protlag.mutants("MKV", ["WT", "M1A:V3L"]))
+    ['MKV', 'AKL']
     """
     listed = None if substitutions is None else ItemList(substitutions, MUTANTS)
     _check_kind(sequence)
@@ -91,14 +112,15 @@ def _every_substitution(parents: Parents) -> Expansion:
     for record in np.flatnonzero(end - first < parents.lengths).tolist():
         own = counts[batch.offsets[record] : batch.offsets[record + 1]]
         own[: first[record]] = own[end[record] :] = 0
+    reuse = reuse_of(parents.lengths, (len(RESIDUES) - 1) * (end - first), 2)
 
     def build(owners: Integers, ranks: Integers) -> Batch[Any]:
         records = batch.offsets.searchsorted(owners, "right") - 1
         old, sites = batch.letters[owners], owners - batch.offsets[records] + 1
         new = RESIDUES[ranks + (ranks >= RANKS[old])]
-        copies = _copies(parents, records, LETTERS[old] + spell(sites) + LETTERS[new], site=sites)
-        copies.letters[copies.offsets[:-1] + sites - 1] = new
-        return copies
+        view = _view(parents, records, reuse[records], np.arange(len(new) + 1), sites, new)
+        name = [(CHARACTERS, old), spell(sites), (CHARACTERS, new)]
+        return parents.derive(records, view, name, site=sites)
 
     return Expansion(counts, parents.lengths.repeat(parents.lengths), build)
 
@@ -113,27 +135,30 @@ def _listed(parents: Parents, listed: ItemList, as_listed: bool) -> Expansion:
                 cause = f"{place} does not fit: it is in the padding, and the residues are at "
                 cause += f"positions {first[record] + 1} to {end[record]}"
                 raise InputError(cause, listed.path, entry.line, parents.ids[record])
+    siblings = np.bincount(records)[records]
 
     def build(owners: Integers, _: Integers) -> Batch[Any]:
-        changes = [listed.entries[number].places for number in entries[owners].tolist()]
-        names = np.array([":".join(map(str, places)) or WILD_TYPE for places in changes], object)
-        copies = _copies(parents, records[owners], names, label=listed.labels(entries[owners]))
-        for start, places in zip(copies.offsets.tolist(), changes, strict=False):
-            for place in places:
-                copies.letters[start + place.position - 1] = ord(place.new)
-        return copies
+        own, numbers = records[owners], entries[owners]
+        changes = [listed.entries[number].places for number in numbers.tolist()]
+        counts = np.fromiter(map(len, changes), np.int64)
+        sites = np.array([place.position for places in changes for place in places], np.int64)
+        new = np.array([ord(place.new) for places in changes for place in places], np.uint8)
+        reuse = reuse_of(parents.lengths[own], siblings[owners], 4 * counts)  # made, and undone
+        view = _view(parents, own, reuse, offsets_of(counts), sites, new)
+        names = Texts.of([":".join(map(str, places)) or WILD_TYPE for places in changes])
+        name = (names, np.arange(len(names)))
+        return parents.derive(own, view, [name], label=listed.labels(numbers))
 
     return Expansion(np.ones_like(records), parents.lengths[records], build)
 
 
-def _copies(parents: Parents, records: Integers, names: Strings, **facts: Any) -> Batch[Any]:
-    """Each run of one record is a single broadcast, which needs no index for each letter."""
-    batch, offsets = parents.batch, offsets_of(parents.lengths[records])
-    copies = parents.derive(records, slice(0), offsets, names, **facts)
-    copies.letters = np.empty(offsets[-1], np.uint8)
-    for start, stop in pairwise(np.flatnonzero(np.diff(records, prepend=-1, append=-1)).tolist()):
-        original = batch.letters[batch.offsets[records[start]] : batch.offsets[records[start] + 1]]
-        copies.letters[offsets[start] : offsets[stop]].reshape(stop - start, len(original))[:] = (
-            original
-        )
-    return copies
+def _view(
+    parents: Parents,
+    records: Integers,
+    reuse: Floats,
+    changes: Integers,
+    sites: Integers,
+    new: Bytes,
+) -> View:
+    starts, stops = parents.batch.offsets[records], parents.batch.offsets[records + 1]
+    return View(parents.origin, starts, stops, reuse, changes, sites - 1, new)

@@ -4,20 +4,17 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from ..batches import Batch, Profiles, Sequences, collect_profiles, collect_sequences, offsets_of
+from ..batches import Batch, Profiles, Sequences, collect_profiles, collect_sequences
+from ..batches.views import View
 from ..core.parameters import check_int
 from ..errors import ParameterError
-from ..kernels import Integers
+from ..kernels import Floats, Integers
 from ..limits import MAX_RECORD_LENGTH
 from ..report import Report
-from .expansion import LETTERS, Expansion, Parents, Strings, spell
+from .expansion import CHARACTERS, Expansion, Parents, Part, Strings, character, reuse_of, spell
 from .lists import RESIDUE, ItemList, Notation, Place, parse_place
 from .scan import Scan
-
-PADDING = ord("X")
 
 
 def _parse_site(text: str) -> tuple[Place] | None:
@@ -38,16 +35,44 @@ def windows(
     tail: bool = False,
     pad: bool | None = None,
 ) -> Any:
-    """Windows of `size` positions, as `Sequences` or `Profiles`. Positions count from 1.
+    """Cut sequences or profiles into windows, which slide along them or are centred on sites.
 
-    They start every `step` positions while they fit, and have ids such as `P12345/11-25`. A shorter
-    record gives one window, and `tail` adds one for the residues after the last that fits.
+    The windows are views of their parent, so they take no memory for their letters or scores.
+    Positions count from 1.
 
-    Or they are centred on each of some `residues` ("STY") or on listed `sites` (15 or "S15": a
-    list, a mapping from ids to lists, or a table), and have ids such as `P12345/S15`.
+    Parameters
+    ----------
+    data : Sequences, Profiles, or anything else that a descriptor takes
+        The records to cut.
+    size : int
+        The positions in a window. A centred window needs an odd number.
+    step : int, default 1
+        Sliding windows start every so many positions while they fit. A shorter record gives one.
+    sites : list, mapping from ids to lists, table or path, optional
+        Centre a window on each of these, written as 15 or "S15". A letter is checked against the
+        sequence. A table has the columns `id`, `site` and perhaps `label`.
+    residues : str, optional
+        Centre a window on each of these letters, such as "STY".
+    tail : bool, default False
+        Add a sliding window for the residues after the last one that fits.
+    pad : bool, optional
+        Whether a window that passes an end of its record keeps its size. A sequence is then
+        padded with X, which is masked, and a profile with rows of zeros. By default, sequences
+        are padded and profiles are clipped.
 
-    Positions past a record's ends are masked: a sequence is padded with X, and a profile is
-    clipped. `pad=True` gives a profile rows of zeros there, and `pad=False` clips a sequence.
+    Returns
+    -------
+    Sequences or Profiles
+        The windows, with ids such as `P12345/11-25` or, if they are centred, `P12345/S15`.
+        `.fields` has each one's `parent`, `start`, `end` and `size`.
+
+    Examples
+    --------
+    >>> cut = protlag.windows({"p": "MKSTAYI"}, 5, step=2)
+    >>> cut.ids, list(cut)
+    (['p/1-5', 'p/3-7'], ['MKSTA', 'STAYI'])
+    >>> list(protlag.windows("MKSTAYI", 5, residues="KY"))
+    ['XMKST', 'TAYIX']
     """
     listed = None if sites is None else ItemList(sites, SITES)
     scan = Windows(size, step, listed, residues, tail, pad)
@@ -121,9 +146,10 @@ class Windows(Scan):
         counts = np.maximum(lengths - self.size, 0) // self.step + 1
         if self.tail:
             counts += (counts - 1) * self.step + max(self.size, self.step) < lengths
+        reuse = reuse_of(np.minimum(lengths, self.size), counts, self.step)
 
         def build(records: Integers, ranks: Integers) -> Batch[Any]:
-            return self._cut(parents, records, ranks * self.step, None)
+            return self._cut(parents, records, ranks * self.step, reuse[records], None)
 
         return Expansion(counts, self._sizes(parents, lengths), build)
 
@@ -134,75 +160,52 @@ class Windows(Scan):
         spelt = batch.facts.has_sequence
         if spelt is None:
             spelt = np.full(len(batch), isinstance(batch, Sequences))
+        lengths, counts = parents.lengths, np.bincount(records, minlength=len(batch))
+        reuse = reuse_of(np.minimum(lengths, self.size), counts, lengths // counts.clip(1))
 
         def build(owners: Integers, _: Integers) -> Batch[Any]:
             own, site = records[owners], sites[owners]
             letters = batch.letters[batch.offsets[own] + site - 1] * spelt[own]
-            names, starts = LETTERS[letters] + spell(site), site - 1 - self.size // 2
+            name, starts = [(CHARACTERS, letters), spell(site)], site - 1 - self.size // 2
             label = None if labels is None else labels[owners]
-            return self._cut(parents, own, starts, names, site=site, label=label)
+            return self._cut(parents, own, starts, reuse[own], name, site=site, label=label)
 
-        return Expansion(np.ones_like(sites), self._sizes(parents, parents.lengths[records]), build)
+        return Expansion(np.ones_like(sites), self._sizes(parents, lengths[records]), build)
 
     def _pads(self, batch: Batch[Any]) -> bool:
         return isinstance(batch, Sequences) if self.pad is None else self.pad
 
     def _sizes(self, parents: Parents, lengths: Integers) -> Integers:
-        """The bytes of a window, with the mask or the index that cuts it."""
-        held = sum(track[:1].nbytes for track in _tracks(parents.batch).values())
-        if self._pads(parents.batch):
-            return np.full(len(lengths), self.size * (held + 1))
-        return np.minimum(lengths, self.size) * (held + 8)
+        """The bytes in a copy of a window."""
+        tracks = parents.origin.tracks.values()
+        held = sum(track[:1].nbytes for track in tracks if track is not None)
+        return held * lengths.clip(self.size if self._pads(parents.batch) else 0, self.size)
 
     def _cut(
-        self, parents: Parents, records: Integers, starts: Integers, names: Any, **facts: Any
+        self,
+        parents: Parents,
+        records: Integers,
+        starts: Integers,
+        reuse: Floats,
+        name: list[Part] | None,
+        **facts: Any,
     ) -> Batch[Any]:
         """`starts` count from 0, and windows may reach past either end of their records."""
-        batch, size = parents.batch, self.size
+        size, offsets, padding = self.size, parents.batch.offsets[records], None
         first, end = starts.clip(0), np.minimum(starts + size, parents.lengths[records])
         facts |= {"start": first + 1, "end": end, "size": np.full(len(starts), size)}
-        before, padding = first - starts, size - (end - first)
-        edges = np.flatnonzero(padding)
-        if names is None:
-            names = spell(first, lambda start: f"{start + 1}-{start + size}")
-            names[edges] = spell(first[edges] + 1) + "-" + spell(end[edges])
-        if not self._pads(batch):
-            offsets = offsets_of(end - first)
-            positions = np.repeat(batch.offsets[records] + first - offsets[:-1], end - first)
-            positions += np.arange(len(positions))
-            return parents.derive(records, positions, offsets, names, **facts)
-        facts |= {"padding": padding, "padding_before": before}
-        cut = parents.derive(records, slice(0), np.arange(len(starts) + 1) * size, names, **facts)
-        columns = np.arange(size)
-        outside = (columns < before[edges, None]) | (columns >= (end - starts)[edges, None])
-        for name, track in _tracks(batch).items() if len(starts) else ():
-            rows = _gather(track, batch.offsets[records] + starts, size)
-            rows[edges] = np.where(
-                outside.reshape(*outside.shape, *[1] * (track.ndim - 1)),
-                _filler(name, rows, edges, before),
-                rows[edges],
-            )
-            setattr(cut, name, rows.reshape(-1, *track.shape[1:]))
-        return cut
-
-
-def _tracks(batch: Batch[Any]) -> dict[str, NDArray[Any]]:
-    return {name: track for name in batch.tracks if (track := getattr(batch, name)) is not None}
-
-
-def _gather(track: NDArray[Any], starts: Integers, size: int) -> NDArray[Any]:
-    """`size` positions from each start, with zeros beyond the ends of the track."""
-    low, high = int(starts.min()), int(starts.max()) + size
-    margins = [(max(-low, 0), max(high - len(track), 0))] + [(0, 0)] * (track.ndim - 1)
-    stretch = np.pad(track[max(low, 0) : high], margins)
-    view = sliding_window_view(stretch, (size, *track.shape[1:]))
-    return view.reshape(-1, size, *track.shape[1:])[starts - low]
-
-
-def _filler(name: str, rows: NDArray[Any], edges: Integers, before: Integers) -> Any:
-    if name == "percentages":  # the negative mark of a profile that has none must stay
-        return np.minimum(rows[edges, before[edges], None], 0)
-    return rows.dtype.type(PADDING if name == "letters" else 0)
+        if self._pads(parents.batch):
+            before, total = first - starts, size - (end - first)
+            facts |= {"padding": total, "padding_before": before}
+            padding = np.column_stack([before, total - before])
+        unchanged = (
+            np.zeros(len(starts) + 1, np.int64),
+            np.empty(0, np.int64),
+            np.empty(0, np.uint8),
+        )
+        view = View(parents.origin, offsets + first, offsets + end, reuse, *unchanged, padding)
+        name = name or [spell(first + 1), character("-"), spell(end)]
+        return parents.derive(records, view, name, **facts)
 
 
 def residue_letters(given: Any) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import DTypeLike, NDArray
 
-from ...core.encoding import slices
+from ...batches import slices
 from ...core.sparse import SparseRows
 from ...workers import Workers
 from ..checksums import Checksum

@@ -4,6 +4,7 @@ from . import counts, properties
 from .profiles import profile_products, range_sums, residue_sums, signed_means, trigram_sums
 from .row_scaling import pseudo_composition, rescale_counts, standard_scores
 from .sequences import class_patterns, count_unknown, lagged_lookups, scale_products, word_counts
+from .spans import update_pairs, update_products, update_words
 
 __all__ = [
     "class_patterns",
@@ -20,5 +21,8 @@ __all__ = [
     "signed_means",
     "standard_scores",
     "trigram_sums",
+    "update_pairs",
+    "update_products",
+    "update_words",
     "word_counts",
 ]
