@@ -1,6 +1,6 @@
 """Pack sequences and profiles that are already in memory into flat buffers."""
 
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
+from cpython.bytes cimport PyBytes_AsString, PyBytes_Size
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
 
@@ -19,8 +19,8 @@ ctypedef fused Number:
 
 cdef inline const uint8_t* bytes_of(text, Py_ssize_t* size) except NULL:
     if isinstance(text, bytes):
-        size[0] = PyBytes_GET_SIZE(text)
-        return <const uint8_t*>PyBytes_AS_STRING(text)
+        size[0] = PyBytes_Size(text)
+        return <const uint8_t*>PyBytes_AsString(text)
     return <const uint8_t*>PyUnicode_AsUTF8AndSize(text, size)
 
 

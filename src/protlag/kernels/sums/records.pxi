@@ -2,9 +2,9 @@
 
 # Uses vectors.pxi: prefetch, round_up
 
-from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t, uintptr_t
+from libc.stdlib cimport calloc, free
 
 from . import arguments
 
@@ -90,7 +90,7 @@ cdef int for_each_record(
     cdef int threads = max(1, min(records.threads, records.count))
     # A page between threads keeps one's prefetcher off another's lines.
     cdef Py_ssize_t share = round_up(scratch_bytes, CACHE_LINE) + (PAGE if threads > 1 else 0)
-    cdef void* memory = PyMem_RawCalloc(share * threads + CACHE_LINE, 1)
+    cdef void* memory = calloc(share * threads + CACHE_LINE, 1)
     if memory == NULL:
         raise MemoryError(f"no room for {share * threads:,} bytes of scratch space")
     cdef char* scratch = <char*>memory + (-<uintptr_t>memory) % CACHE_LINE
@@ -104,5 +104,5 @@ cdef int for_each_record(
         else:
             for record in prange(count, schedule="dynamic", chunksize=chunk, num_threads=threads):
                 worker(task, record, scratch + threadid() * share)
-    PyMem_RawFree(memory)
+    free(memory)
     return 0
