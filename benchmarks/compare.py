@@ -14,17 +14,19 @@ from contests import contests, our_call
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 from timing import best_times, seconds
-from workloads import write_profiles, write_proteome
+from workloads import random_genes, write_profiles, write_proteome
 
 import protlag
 
 SHORTEST = 50  # rivals fail on short records and on unknown letters, so those are left out
 RIVAL_SECONDS = 0.7  # a slower rival gets a subsample that takes about this long
+FEWEST = 8  # records in a subsample, however slow the rival
 
 
 class Result(NamedTuple):
     task: str
     rival: str
+    is_tool: bool
     ours: float  # million residues a second
     theirs: float
     sampled: int
@@ -44,13 +46,16 @@ def load_records(proteins, profiles):
     return {
         "proteins": (texts, list(map(len, texts))),
         "profiles": (arrays, rows),
+        "floats": ([array.astype(np.float32) for array in arrays], rows),
         "files": (paths, rows),
+        "genes": (random_genes(5000, 2000), [2000] * 5000),
+        "genomes": (random_genes(FEWEST, 5_000_000), [5_000_000] * FEWEST),
     }
 
 
 def hold(contest, records, lengths, budget):
     contest.prepare([records[np.argmin(lengths)]])()  # imports and compiles
-    size = 1
+    size = min(FEWEST, len(records))
     while size < len(records):
         taken = seconds(contest.prepare(records[:size]))
         if taken > RIVAL_SECONDS / 2:
@@ -61,7 +66,7 @@ def hold(contest, records, lengths, budget):
     np.testing.assert_allclose(found, theirs(), tolerance, tolerance, err_msg=contest.rival)
     our_time, their_time = best_times([our_call(contest, records), theirs], budget)
     rates = sum(lengths) / our_time / 1e6, sum(lengths[:size]) / their_time / 1e6
-    return Result(contest.task, contest.rival, *rates, size, len(records))
+    return Result(contest.task, contest.rival, contest.is_tool, *rates, size, len(records))
 
 
 def ratio(result):
@@ -85,8 +90,22 @@ def table(results):
     return "\n".join([*lines, "", "Rates are million residues a second, on one thread.", ""])
 
 
+def summary(results):
+    """For each task, the rival that comes closest, and the tool that comes closest."""
+    lines = [
+        "| Task | Strongest rival | protlag is faster by | A tool in use | protlag is faster by |",
+        "|---|---|--:|---|--:|",
+    ]
+    for task in dict.fromkeys(result.task for result in results):
+        own = sorted((r for r in results if r.task == task), key=lambda r: r.ours / r.theirs)
+        tool = next((result for result in own[1:] if result.is_tool), None)
+        cells = [f"{r.rival} | {ratio(r)}x" if r else "none | " for r in (own[0], tool)]
+        lines.append(f"| {task} | {' | '.join(cells)} |")
+    return "\n".join([*lines, ""])
+
+
 def chart(results):
-    figure = Figure(figsize=(8.5, 1.2 + 0.33 * len(results)), layout="constrained")
+    figure = Figure(figsize=(9.5, 1.2 + 0.33 * len(results)), layout="constrained")
     axes, rows = figure.subplots(), range(len(results))
     theirs, ours = [r.theirs for r in results], [r.ours for r in results]
     axes.hlines(rows, theirs, ours, color="0.8", zorder=1)
@@ -125,10 +144,11 @@ def main():
             with contextlib.redirect_stdout(io.StringIO()):  # some rivals chatter
                 results.append(hold(contest, *records[contest.takes], arguments.seconds))
     arguments.output.mkdir(parents=True, exist_ok=True)
-    (arguments.output / "comparison.md").write_text(table(results))
+    tables = f"{summary(results)}\n{table(results)}"
+    (arguments.output / "comparison.md").write_text(tables)
     matplotlib.rcdefaults()  # a rival changes the style as it is imported
     chart(results).savefig(arguments.output / "comparison.png", dpi=110)
-    print(f"\n{table(results)}\nWritten to {arguments.output}/comparison.md and comparison.png")
+    print(f"\n{tables}\nWritten to {arguments.output}/comparison.md and comparison.png")
 
 
 if __name__ == "__main__":

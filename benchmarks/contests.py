@@ -1,5 +1,6 @@
 """Each rival, and the protlag descriptor that computes the same numbers."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -16,18 +17,20 @@ from protlag.pipeline.specs import parse_descriptor
 class Contest(NamedTuple):
     task: str
     rival: str
-    takes: str  # "proteins" or "profiles", in memory, or "files" of profiles
+    takes: str  # a key of compare.load_records
     descriptor: str
     prepare: Callable  # from a list of records, the rival's call; this part is not timed
     tolerance: float = 1e-12
+    is_tool: bool = False  # a package that people use for the task
+    packed: bool = True  # whether protlag's input is read and packed before it is timed
 
 
 def on(function, /, **keywords):
     return lambda records: partial(function, records, **keywords)
 
 
-def numba(blocked):
-    return lambda texts: partial(rivals.numba_pseaac, protlag.as_sequences(texts), blocked=blocked)
+def numba(function, **keywords):
+    return lambda texts: partial(function, protlag.as_sequences(texts), **keywords)
 
 
 def loadtxt_and_blas(paths):
@@ -52,6 +55,29 @@ def pssmpro(paths, function):
     return [getattr(features, function)(features.read_pssm_matrix(str(path))) for path in paths]
 
 
+def pssmpro_in_memory(paths):
+    features = import_module("pssmpro.features")
+    matrices = [features.read_pssm_matrix(str(path)) for path in paths]
+    return lambda: list(map(features.dpc_pssm, matrices))
+
+
+def vambcore(genes):
+    count, records = import_module("vambcore").kmercounts, [bytearray(g, "ascii") for g in genes]
+
+    def call():
+        counts = np.zeros((len(records), 256), np.uint32)
+        for row, record in zip(counts, records, strict=True):
+            count(row, record)
+        return counts
+
+    return call
+
+
+def pykmertools(genes):
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    return partial(import_module("pykmertools").OligoComputer(4).vectorise_batch, genes)
+
+
 def ifeatureomega(name, folder):
     def prepare(proteins):
         path = folder / "omega.fasta"
@@ -68,60 +94,84 @@ def ifeatureomega(name, folder):
 
 
 def contests(folder):
-    """For each task, the strongest rival first."""
-    raw, sigmoid, files = "PSSM-DT", "PSSM-DT of the sigmoid", "PSSM-DT from files"
-    pseaac, qso, moran = "PseAAC", "Quasi-sequence-order", "Moran autocorrelation"
+    return [*profile_contests(), *protein_contests(folder), *gene_contests()]
+
+
+def profile_contests():
+    memory = partial(Contest, "PSSM-DT")
+    files = partial(Contest, "PSSM-DT from files", takes="files", packed=False)
+    blas = on(rivals.blas_pssm_dt, lag=5, dtype=np.float32)
     return [
-        Contest(raw, "float32 BLAS", "profiles", "pssm-dt", on(rivals.float32_blas), 1e-6),
+        memory("BLAS, both given float32 arrays", "floats", "pssm-dt", blas, 1e-6, packed=False),
+        memory("BLAS, both given bytes", "profiles", "pssm-dt", on(rivals.float32_blas), 1e-6),
+        memory("pssmpro, at lag 1", "files", "pssmpro.dpc_pssm", pssmpro_in_memory, is_tool=True),
         Contest(
-            sigmoid,
+            "PSSM-DT of the sigmoid",
             "float64 BLAS",
             "profiles",
             "pssm-dt:normalize=sigmoid",
             on(rivals.sigmoid_blas),
         ),
-        Contest(files, "loadtxt and BLAS", "files", "pssm-dt", on(loadtxt_and_blas), 1e-6),
-        Contest(
-            "PSSM-CC from files",
-            "pssmpro",
-            "files",
-            "pssmpro.pssm_cc",
-            on(pssmpro, function="pssm_cc"),
+        *(
+            files(rival, descriptor="pssm-dt", prepare=on(function), tolerance=1e-6)
+            for rival, function in [
+                ("a numba parser and BLAS", rivals.parsed_blas),
+                ("loadtxt and BLAS", loadtxt_and_blas),
+            ]
         ),
-        Contest(pseaac, "numba, blocked by hand", "proteins", "pseaac", numba(blocked=True)),
-        Contest(pseaac, "numba", "proteins", "pseaac", numba(blocked=False)),
-        Contest(
-            pseaac,
-            "iFeatureOmega",
-            "proteins",
-            "ifeatureomega.paac:lag=30",
-            ifeatureomega("PAAC", folder),
+        files(
+            "pssmpro, at lag 1",
+            descriptor="pssmpro.dpc_pssm",
+            prepare=on(pssmpro, function="dpc_pssm"),
+            is_tool=True,
         ),
-        Contest(pseaac, "protlearn", "proteins", "protlearn.paac", on(protlearn)),
-        Contest(
-            pseaac,
-            "protpy",
-            "proteins",
-            "protpy.paac",
-            on(protpy, function="pseudo_amino_acid_composition"),
-        ),
-        Contest(
-            pseaac, "propy3", "proteins", "propy.paac:lag=30", on(propy, method="GetPAAC", lamda=30)
-        ),
-        Contest(
-            qso,
-            "iFeatureOmega",
-            "proteins",
-            "ifeatureomega.qso:lag=30,weight=0.1",
-            ifeatureomega("QSOrder", folder),
-        ),
-        Contest(moran, "propy3", "proteins", "propy.moran", on(propy, method="GetMoranAuto")),
+    ]
+
+
+def protein_contests(folder):
+    pseaac, qso, moran = "PseAAC", "Quasi-sequence-order", "Moran autocorrelation"
+    written = [
+        (pseaac, "numba, blocked by hand", "pseaac", numba(rivals.numba_pseaac, blocked=True)),
+        (pseaac, "numba", "pseaac", numba(rivals.numba_pseaac)),
+        (qso, "numba", "qso", numba(rivals.numba_qso)),
+        (moran, "numba, blocked by hand", "moran", numba(rivals.numba_moran)),
+    ]
+    omega_qso = "ifeatureomega.qso:lag=30,weight=0.1"
+    tools = [
+        (pseaac, "iFeatureOmega", "ifeatureomega.paac:lag=30", ifeatureomega("PAAC", folder)),
+        (pseaac, "protlearn", "protlearn.paac", on(protlearn)),
+        (pseaac, "protpy", "protpy.paac", on(protpy, function="pseudo_amino_acid_composition")),
+        (qso, "iFeatureOmega", omega_qso, ifeatureomega("QSOrder", folder)),
+        (moran, "propy3", "propy.moran", on(propy, method="GetMoranAuto")),
+    ]
+    return [
+        Contest(task, rival, "proteins", descriptor, prepare, is_tool=rows is tools)
+        for task in (pseaac, qso, moran)
+        for rows in (written, tools)
+        for own_task, rival, descriptor, prepare in rows
+        if own_task == task
+    ]
+
+
+def gene_contests():
+    counts = "kmer:k=4,alphabet=dna,counts=true"
+    strands = "kmer:k=4,alphabet=dna,reverse_complement=true"
+    return [
+        contest
+        for task, takes in [("4-mers of 2 kb", "genes"), ("4-mers of 5 Mb", "genomes")]
+        for contest in [
+            Contest(task, "vambcore", takes, counts, vambcore),
+            Contest(task, "pykmertools", takes, strands, pykmertools, is_tool=True, packed=False),
+        ]
     ]
 
 
 def our_call(contest, records):
-    descriptor = parse_descriptor(contest.descriptor)
+    encode = partial(parse_descriptor(contest.descriptor), threads=1)
     if contest.takes == "files":
-        return lambda: descriptor(protlag.read_profiles(records), threads=1)
-    pack = protlag.as_sequences if contest.takes == "proteins" else protlag.as_profiles
-    return partial(descriptor, pack(records), threads=1)
+        pack = partial(protlag.read_profiles, threads=1)
+    else:
+        pack = protlag.as_sequences if isinstance(records[0], str) else protlag.as_profiles
+    if contest.packed:
+        return partial(encode, pack(records))
+    return lambda: encode(pack(records) if contest.takes == "files" else records)

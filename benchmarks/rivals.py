@@ -2,10 +2,16 @@
 
 import numba
 import numpy as np
+from workloads import HEAD_LINES
 
-from protlag.tables import PROTEIN, read_numbers
+from protlag.tables import CLASSIC_SCALES, PROTEIN, as_matrix, matrix_values, read_numbers
 
 SIGMOID = 1 / (1 + np.exp(-np.arange(256, dtype=np.uint8).view(np.int8).astype(float)))
+CODES = np.full(256, 20, np.uint8)
+CODES[list(PROTEIN.letters.encode())] = range(20)
+NEWLINE, SPACE, MINUS, ZERO = b"\n -0"
+
+compiled = numba.njit(fastmath=True, error_model="numpy")
 
 
 def blas_pssm_dt(matrices, lag, dtype):
@@ -42,15 +48,46 @@ def sigmoid_blas(matrices, lag=5):
     return blas_pssm_dt(looked_up, lag, np.float64)
 
 
+def parsed_blas(paths, lag=5):
+    parsed = Converted(paths, lambda path: _parse(np.frombuffer(path.read_bytes(), np.uint8)))
+    return blas_pssm_dt(parsed, lag, np.float32)
+
+
+@compiled
+def _parse(text):
+    """The scores of a PSI-BLAST file. It checks nothing, and skips the percentages."""
+    scores, row, i = np.empty((len(text) // 60, 20), np.float32), 0, 0
+    for _ in range(HEAD_LINES):
+        while text[i] != NEWLINE:
+            i += 1
+        i += 1
+    while i < len(text) and text[i] >= SPACE:
+        i += 7  # the position and the residue
+        for column in range(20):
+            while text[i] == SPACE:
+                i += 1
+            is_negative, value = text[i] == MINUS, 0
+            i += is_negative
+            while text[i] >= ZERO:
+                value = 10 * value + text[i] - ZERO
+                i += 1
+            scores[row, column] = -value if is_negative else value
+        i += 80
+        while text[i] != NEWLINE:
+            i += 1
+        row, i = row + 1, i + 1
+    return scores[:row]
+
+
+def standardized(names):
+    raw = np.array([read_numbers("protein_scales")[name] for name in names])
+    return (raw - raw.mean(axis=1, keepdims=True)) / raw.std(axis=1, keepdims=True)
+
+
 def numba_pseaac(batch, lag=30, weight=0.05, blocked=False):
-    raw = np.array(list(read_numbers("protein_scales").values())[:3])
-    scales, codes = np.zeros((21, 3)), np.full(256, 20, np.uint8)
-    scales[:20] = ((raw - raw.mean(axis=1, keepdims=True)) / raw.std(axis=1, keepdims=True)).T
-    codes[list(PROTEIN.letters.encode())] = range(20)
-    return _pseaac(batch.letters, batch.offsets, codes, scales, lag, weight, blocked)
-
-
-compiled = numba.njit(fastmath=True, error_model="numpy")
+    scales = np.zeros((21, 3))
+    scales[:20] = standardized(["hydrophobicity", "hydrophilicity", "mass"]).T
+    return _pseaac(batch.letters, batch.offsets, CODES, scales, lag, weight, blocked)
 
 
 @compiled
@@ -115,3 +152,57 @@ def _pseaac(letters, offsets, codes, scales, lag, weight, blocked):
         for column in range(20 + lag):
             row[column] /= 1 + total
     return out
+
+
+def numba_qso(batch, lag=30, weight=0.1):
+    squares = matrix_values(as_matrix("schneider-wrede"), 2)
+    return _qso(CODES.take(batch.letters), batch.offsets, squares, lag, weight)
+
+
+@compiled
+def _qso(codes, offsets, squares, lag, weight):
+    """One row of the table serves all lags of a position, and each lag has its own sum."""
+    out = np.zeros((len(offsets) - 1, 20 + lag))
+    for record in range(len(out)):
+        sequence = codes[offsets[record] : offsets[record + 1]]
+        counts, sums = out[record, :20], out[record, 20:]
+        for i in range(len(sequence)):
+            counts[sequence[i]] += 1
+            entries, later = squares[sequence[i]], sequence[i + 1 : i + 1 + lag]
+            for k in range(len(later)):
+                sums[k] += entries[later[k]]
+        denominator = 1 + weight * sums.sum()
+        counts /= len(sequence) * denominator
+        sums *= weight / denominator
+    return out
+
+
+def numba_moran(batch, lag=30):
+    return _moran(CODES.take(batch.letters), batch.offsets, standardized(CLASSIC_SCALES), lag)
+
+
+@compiled
+def _moran(codes, offsets, scales, lag):
+    """Five lags for each pass over a centred track, so `lag` must be a multiple of five."""
+    out = np.empty((len(offsets) - 1, len(scales), lag))
+    track = np.empty(np.diff(offsets).max() + lag)
+    for record in range(len(out)):
+        sequence = codes[offsets[record] : offsets[record + 1]]
+        length, shares = len(sequence), np.bincount(sequence, minlength=20) / len(sequence)
+        track[length : length + lag] = 0
+        for p in range(len(scales)):
+            centred = scales[p] - (scales[p] * shares).sum()
+            variance = (centred * centred * shares).sum()
+            for i in range(length):
+                track[i] = centred[sequence[i]]
+            for k in range(1, lag + 1, 5):
+                y0, y1, y2 = track[k:], track[k + 1 :], track[k + 2 :]
+                y3, y4 = track[k + 3 :], track[k + 4 :]
+                a = b = c = d = e = 0.0
+                for i in range(length):
+                    x = track[i]
+                    a, b, c = a + x * y0[i], b + x * y1[i], c + x * y2[i]
+                    d, e = d + x * y3[i], e + x * y4[i]
+                for gap, product in enumerate((a, b, c, d, e), k):
+                    out[record, p, gap - 1] = product / ((length - gap) * variance)
+    return out.reshape(len(out), -1)

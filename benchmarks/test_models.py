@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from workloads import random_proteins
+from workloads import random_profiles, random_proteins
 
 import protlag
 from protlag import PSSMDT, PseAAC
@@ -36,6 +36,23 @@ def test_mutants(benchmark, make):
     (protein,) = random_proteins([350])
     features = benchmark(lambda: protlag.encode(make(protein), PseAAC()))
     assert features.shape == (19 * 350, 50)
+
+
+@pytest.mark.parametrize("length", [350, 5000, 35_000])
+def test_scan_of_mutants(benchmark, length):
+    benchmark.group = "PseAAC of all mutants, whose rows should cost the same at any length"
+    (protein,) = random_proteins([length])
+    values = benchmark(lambda: PseAAC()(protlag.mutants(protein), threads=1))
+    assert values.shape == (19 * length, 50)
+
+
+@pytest.mark.parametrize("way", ["views", "copies"])
+def test_scan_of_windows(benchmark, way):
+    benchmark.group = "PSSM-DT of every window of 101"
+    views = protlag.windows(random_profiles([450] * 4), 101)
+    copies = protlag.as_profiles(list(views))
+    values = benchmark(PSSMDT(), views if way == "views" else copies, threads=1)
+    assert np.array_equal(values, PSSMDT()(copies))
 
 
 @pytest.mark.parametrize("way", ["windows", "slices"])

@@ -1,6 +1,7 @@
 """Generate input from the shipped examples, and read it without protlag."""
 
 from dataclasses import fields
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,11 @@ def random_proteins(lengths, seed=0, unknown=0.0):
         letters[generator.random(len(letters)) < unknown] = ord("X")
     text, ends = letters.tobytes().decode(), np.cumsum(lengths)
     return [text[end - length : end] for end, length in zip(ends, lengths, strict=True)]
+
+
+def random_genes(count, length):
+    bases = np.random.default_rng(0).choice(np.frombuffer(b"ACGT", np.uint8), (count, length))
+    return [row.tobytes().decode() for row in bases]
 
 
 def write_proteome(path, count=20_000):
@@ -54,8 +60,9 @@ def plain_sequences(path):
 
 
 def plain_scores(path, dtype=np.int8):
-    lines = path.read_text().splitlines()
-    return np.loadtxt(lines[HEAD_LINES:-FOOT_LINES], dtype, comments=None, usecols=range(2, 22))
+    """The rows end at the first blank line, whatever follows it."""
+    rows = takewhile(str.strip, path.read_text(errors="replace").splitlines()[HEAD_LINES:])
+    return np.loadtxt(list(rows), dtype, comments=None, usecols=range(2, 22), ndmin=2)
 
 
 def random_profiles(lengths, folder=EXAMPLES / "pssm", seed=0):
