@@ -82,7 +82,7 @@ def check_numbers(text: bytes) -> None:
     fields = re.findall(rb"\*|" + NUMBER, text[:end])
     assert values.tolist() == [float(field.replace(b"*", b"inf")) for field in fields]
     codes = np.frombuffer(text, np.uint8)[: len(text) // 7 * 7].reshape(-1, 7) % 32
-    assert (_scan.weigh_columns(codes) >= 0).all()
+    assert (_scan.weigh_columns(codes, _scan.count_columns(codes)) >= 0).all()
     _texts.find_repeats(values.view(np.int64), np.zeros(len(text) % 9, np.int64), True)
 
 

@@ -1,5 +1,6 @@
 """From scanned text to clean sequences, by the same rules for files and for strings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -11,11 +12,14 @@ from ..limits import MAX_RECORD_LENGTH
 from ..report import Report, WarningKind
 from .base import offsets_of
 from .lookalikes import (
+    IF_PROTEIN,
     STATES_ONLY,
     THREE_LETTER_CODES,
     THREE_LETTERS,
+    Context,
     Fault,
     find_fault,
+    find_parts,
     spells_three_letter_codes,
 )
 from .sequences import Sequences
@@ -29,6 +33,7 @@ ENOUGH_IN_ALL, ENOUGH_IN_ONE = 60, 20
 BASES = b"ACGTUN"
 NO_BASES = b"EFILPQ"  # no code for any base, and a third of a typical protein
 NO_STATES = b"AFKNQRVWY"
+LONGEST_WORD = 20
 GAPS = Mark.END_GAP | Mark.INNER_GAP
 
 WARNINGS = {
@@ -48,26 +53,31 @@ class Survey:
     kind: str | None = None  # "protein" or "nucleotide", if that is clear
     is_stated: bool = False  # by the user, so that nothing is to be guessed from the letters
     window: int | None = None  # the length that all share, if gaps at their ends count
+    is_small: bool = False  # whether they are written in small letters
 
 
 def survey(batch: Sequences, marks: Marks | None, alphabet: str | None) -> Survey:
     """Look at the first records. A set that holds no residues is refused."""
-    window = None if marks is None else _shared_length(batch, marks)
+    window, is_small = None, False
+    if marks is not None:
+        lengths, first = batch[:SAMPLE_RECORDS].lengths, marks[:SAMPLE_RECORDS]
+        window = _shared_length(lengths, first)
+        small = np.count_nonzero(first["bits"] & Mark.SMALL)
+        is_small = bool(10 * small >= 9 * np.count_nonzero(lengths))
     if alphabet:
-        return Survey("protein" if alphabet == "protein" else "nucleotide", True, window)
+        return Survey("protein" if alphabet == "protein" else "nucleotide", True, window, is_small)
     start = batch.letters[:256].tobytes()
     speaks_for_itself = marks is not None and (marks["bits"][:1] & Mark.DOUBTFUL).any()
     if start[:3].decode() in THREE_LETTER_CODES and not speaks_for_itself:
         sequences = [text[:300] for text in batch[:SAMPLE_RECORDS] if text]
         if spells_three_letter_codes(sequences):
-            advice = "; if these are one-letter codes, pass alphabet='protein' (--alphabet protein)"
-            raise batch.error(0, THREE_LETTERS + advice)
+            raise batch.error(0, f"{THREE_LETTERS}; if these are one-letter codes, {IF_PROTEIN}")
     may_be_states = len(start) >= ENOUGH_IN_ALL and not _count(start, NO_STATES)
     if may_be_states and looks_like_states(batch.letters[:SAMPLE_LETTERS].tobytes().decode()):
         raise batch.error(0, STATES_ONLY)
     if start and 5 * _count(start, NO_BASES) >= len(start):
-        return Survey("protein", False, window)
-    return Survey(guess_kind(batch.letters, batch.offsets), False, window)
+        return Survey("protein", False, window, is_small)
+    return Survey(guess_kind(batch.letters, batch.offsets), False, window, is_small)
 
 
 def guess_kind(letters: Bytes, offsets: Integers) -> str | None:
@@ -89,13 +99,7 @@ def clean(
     batch = replace(batch, kind=found.kind)
     if not marks["bits"].any() and len(batch.letters) <= MAX_RECORD_LENGTH:
         return batch, {}
-    bits, faults = marks["bits"].copy(), {}
-    for index in np.flatnonzero(bits & (Mark.DOUBTFUL | Mark.STRAY)).tolist():
-        text, stray = text_of(index), None
-        if bits[index] & Mark.STRAY:
-            stray = len(_decode(text[: marks["stray"][index]]))
-        if fault := find_fault(_decode(text), stray, found.is_stated):
-            faults[index] = fault
+    bits, faults = marks["bits"].copy(), _find_faults(batch, marks, found, text_of)
     if len(batch.letters) > MAX_RECORD_LENGTH:
         too_long = np.flatnonzero(batch.lengths > MAX_RECORD_LENGTH).tolist()
         faults |= dict.fromkeys(too_long, Fault(TOO_LONG))
@@ -104,11 +108,17 @@ def clean(
     for index in np.flatnonzero(bits & Mark.BASES).tolist():
         if not _is_mostly_bases(batch[index].encode()):
             bits[index] &= ~Mark.BASES
+    if found.window and (bits & Mark.STOP).any():  # where it fills a window, * is padding
+        is_cut = (bits & Mark.STOP != 0) & (_full_lengths(batch.lengths, marks) == found.window - 1)
+        bits[is_cut] &= ~Mark.STOP
+        letters = np.insert(batch.letters, batch.offsets[1:][is_cut], ord("*"))
+        batch = replace(batch, letters=letters, offsets=batch.offsets + offsets_of(is_cut))
     if (had_stop := bits & Mark.STOP != 0).any():
         batch = replace(batch, facts=replace(batch.facts, had_stop=had_stop))
     bits[list(faults)] = 0
     if found.window and (bits & Mark.END_GAP).any():
-        is_padded = _may_be_padded(batch, bits) & (_full_lengths(batch, marks) == found.window)
+        is_full = _full_lengths(batch.lengths, marks) == found.window
+        is_padded = _may_be_padded(batch, bits) & is_full
         if is_padded.any():
             bits[is_padded] &= ~GAPS
             before, after = marks["gaps_before"] * is_padded, marks["gaps_after"] * is_padded
@@ -117,6 +127,39 @@ def clean(
     for wanted, kind in WARNINGS.items():
         _report(kind, bits & wanted != 0, batch, report)
     return batch, faults
+
+
+def _find_faults(
+    batch: Sequences, marks: Marks, found: Survey, text_of: Callable[[int], bytes]
+) -> dict[int, Fault]:
+    bits, lengths, faults = marks["bits"], batch.lengths, {}
+    is_doubtful = bits & (Mark.DOUBTFUL | Mark.STRAY | Mark.PARTS) != 0
+    if not found.is_small:
+        is_doubtful |= (bits & Mark.SMALL != 0) & (lengths <= LONGEST_WORD)
+    if not is_doubtful.any():
+        return {}
+    first = map(text_of, range(min(len(batch), 20)))
+    is_aligned = bool((bits & Mark.INNER_GAP).any()) and _is_alignment(list(first))
+    has_tripeptides = bool((lengths[~is_doubtful] == 3).any())
+    context = Context(found.is_stated, found.is_small, is_aligned, has_tripeptides)
+    for index in np.flatnonzero(is_doubtful).tolist():
+        text, stray = text_of(index), None
+        if bits[index] & Mark.STRAY:
+            stray = len(_decode(text[: marks["stray"][index]]))
+        fault = find_fault(_decode(text), stray, context)
+        if not fault and bits[index] & Mark.PARTS and not found.is_stated:
+            fault = find_parts(_decode(text))
+        if fault:
+            faults[index] = fault
+    return faults
+
+
+def _is_alignment(texts: list[bytes]) -> bool:
+    """Whether they have one width, with or without insertions, and gaps in different places."""
+    rows = [b"".join(text.split()) for text in texts]
+    matches = [re.sub(rb"[a-z.]", b"", row) for row in rows]
+    is_even = len(set(map(len, rows))) == 1 or len(set(map(len, matches))) == 1
+    return is_even and len({row.find(b"-") for row in rows}) > 1
 
 
 def _report(kind: WarningKind, is_odd: NDArray[np.bool_], batch: Sequences, report: Report) -> None:
@@ -136,22 +179,23 @@ def _is_mostly_bases(letters: bytes) -> bool:
     return 10 * _count(letters, BASES) >= 9 * len(letters)
 
 
-def _full_lengths(batch: Sequences, marks: Marks) -> Integers:
-    return batch.lengths + marks["gaps_before"] + marks["gaps_after"]
+def _full_lengths(lengths: Integers, marks: Marks) -> Integers:
+    return lengths + marks["gaps_before"] + marks["gaps_after"]
 
 
 def _may_be_padded(batch: Sequences, bits: NDArray[np.int32]) -> NDArray[np.bool_]:
     return (bits & (GAPS | Mark.NUMBERING) == Mark.END_GAP) & (batch.lengths > 0)
 
 
-def _shared_length(batch: Sequences, marks: Marks) -> int | None:
+def _shared_length(lengths: Integers, marks: Marks) -> int | None:
     """The length of nearly all records, unless gaps inside them show an alignment."""
-    batch, marks = batch[:SAMPLE_RECORDS], marks[:SAMPLE_RECORDS]
-    lengths = _full_lengths(batch, marks)[batch.lengths > 0]
-    if not len(lengths) or (marks["bits"] & Mark.INNER_GAP).any():
+    full, bits = _full_lengths(lengths, marks)[lengths > 0], marks["bits"][lengths > 0]
+    if not len(full) or (bits & Mark.INNER_GAP).any():
         return None
-    usual = int(np.median(lengths))
-    return usual if 10 * np.count_nonzero(lengths == usual) >= 9 * len(lengths) else None
+    had_stop = bits & Mark.STOP != 0
+    usual = int(np.median(full if had_stop.all() else full[~had_stop]))
+    fitting = np.count_nonzero((full == usual) | (full + had_stop == usual))
+    return usual if 10 * fitting >= 9 * len(full) else None
 
 
 def _with_padding(batch: Sequences, before: Integers, after: Integers) -> Sequences:

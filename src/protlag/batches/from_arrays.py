@@ -51,7 +51,25 @@ class LooseProfiles:
 
 
 def as_profiles(data: Any) -> Profiles:
-    """Pack a copy of one profile or many."""
+    """Check and pack one profile or many, so that several descriptors need not each do so.
+
+    Parameters
+    ----------
+    data : array of shape (L, 20), or a collection of them
+        Scores, with columns in the order ARNDCQEGHILKMFPSTWYV, or a data frame whose columns are
+        named so. Several come as a list, a generator, an (n, L, 20) array or a mapping from ids.
+
+    Returns
+    -------
+    Profiles
+        A copy of the scores. Its letters are all X, since arrays hold no sequence.
+
+    Examples
+    --------
+    >>> profiles = protlag.as_profiles({"a": np.ones((30, 20)), "b": np.zeros((45, 20))})
+    >>> profiles.ids, profiles[1].shape
+    (['a', 'b'], (45, 20))
+    """
     loose, _ = collect_profiles(data)
     batch = loose[:]
     if isinstance(loose, LooseProfiles) and len(loose) == 1:  # packing may not have copied it

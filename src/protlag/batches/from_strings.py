@@ -12,13 +12,34 @@ from ..limits import MAX_RECORD_LENGTH
 from ..report import Report
 from .cleaning import TOO_LONG, Survey, clean, survey
 from .containers import open_container
+from .headings import ID_HEADINGS, SEQUENCE_HEADINGS, find_heading
 from .lookalikes import shorten
 from .profiles import Profiles
 from .sequences import Sequences
 
 
 def as_sequences(data: Any, *, alphabet: str | None = None) -> Sequences:
-    """Pack one sequence or many. `alphabet` says what they are, in place of a guess."""
+    """Check and pack one sequence or many, so that several descriptors need not each do so.
+
+    Parameters
+    ----------
+    data : str, or a collection of them
+        A string, bytes or a Biopython record; a list, array, Series or generator of those; a
+        mapping from ids to them; or a data frame with a column of sequences, and perhaps of ids.
+    alphabet : {"protein", "dna", "rna"}, optional
+        What the letters are, in place of a guess from the first records.
+
+    Returns
+    -------
+    Sequences
+        A copy in capitals, without white space, gaps or a final `*`.
+
+    Examples
+    --------
+    >>> peptides = protlag.as_sequences({"magainin": "GIGKFLHSAK", "aurein": "glfdiikkia*"})
+    >>> peptides.ids, peptides[1]
+    (['magainin', 'aurein'], 'GLFDIIKKIA')
+    """
     with Report() as report:
         return collect_sequences(data, report, alphabet)[0]
 
@@ -35,6 +56,8 @@ def collect_sequences(
         data = data.item()
     single = isinstance(data, str | PathLike) or _is_record(data)
     items, ids = ((data,), None) if single else open_container(data)
+    if ids and len(ids) < 100 and not hasattr(data, "columns"):
+        _refuse_fields(ids)
     names = ids or range(len(items))
     try:
         letters, offsets, marks = _pack.pack_letters(items)
@@ -50,6 +73,17 @@ def collect_sequences(
     if marks is not None:
         batch = _cleaned(batch, marks, found, items, report)
     return batch, single
+
+
+def _refuse_fields(keys: list[str]) -> None:
+    """A mapping such as {"name": ..., "sequence": ...} is one record's fields, and holds no ids."""
+    if (column := find_heading(keys, SEQUENCE_HEADINGS)) is not None:
+        is_field = keys[column].lower() in ("sequence", "seq") and len(keys) > 1
+        if is_field or find_heading(keys, ID_HEADINGS) is not None:
+            cause = (
+                f"the keys {shorten(str(keys))} look like the fields of one record, not like ids"
+            )
+            raise InputError(f"{cause}; pass its {keys[column]!r} alone, or {{id: sequence}}")
 
 
 def _cleaned(

@@ -50,6 +50,6 @@ def may_hold_sequences(cells: Iterable[str]) -> bool:
         return False
     is_rna = set(letters) <= set("ACGUN")
     is_prose = not is_rna and 20 * sum(map(letters.count, "BJOUZ")) > len(letters)
-    is_short = len(letters) < 6 * len(fitting) or not any(map(str.isupper, fitting))
+    is_short = len(letters) < (6 if any(map(str.isupper, fitting)) else 15) * len(fitting)
     is_class = is_short and len(fitting) >= 4 and 2 * len(set(fitting)) <= len(fitting)
     return not is_prose and not is_class

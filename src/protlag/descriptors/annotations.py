@@ -43,10 +43,28 @@ def _vocabulary(name: str, given: Any) -> tuple[str, ...] | None:
 class Annotations(Descriptor):
     """Domains, Gene Ontology terms or other annotations, looked up by each record's id.
 
-    presence: 1 if the protein has the term, else 0
-    fraction: (the protein's hits on the term) / (all its hits)
-
     Chou & Cai (2002) J Biol Chem 277:45765; Chou (2011) J Theor Biol 273:236.
+
+    Parameters
+    ----------
+    table : mapping or AnnotationTable
+        Each id's terms, once for each hit, or what `read_annotations` gives. None and NaN stand
+        for no terms.
+    vocabulary : list of str, optional
+        The terms that get a column, in order. The default is all those of the table, sorted.
+    mode : {"presence", "fraction"}
+        "presence" is 1 if the protein has the term, else 0. "fraction" is (the protein's hits on
+        the term) / (all its hits).
+    terms : {"interpro", "signature", "go"}, optional
+        Which kind of term to use, where the table has several, as InterProScan's has.
+
+    Examples
+    --------
+    >>> terms = protlag.Annotations({"a": ["GO:0003746", "GO:0006415"], "b": ["GO:0006415"]})
+    >>> terms.vocabulary
+    ('GO:0003746', 'GO:0006415')
+    >>> terms({"a": "MKVLA", "b": "GHWRT"}).tolist()
+    [[1.0, 1.0], [0.0, 1.0]]
     """
 
     name = "annotations"

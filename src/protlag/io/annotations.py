@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..batches.headings import ID_HEADINGS, find_heading
+from ..batches.lookalikes import LEFT_OUT_TOTALS, TOTALS, is_summary
 from ..errors import InputError
-from ..tables import AnnotationTable
-from .delimited import MAX_ROW_TEXT, ROW_TOO_LONG, read_delimited
+from ..report import Report
+from ..tables.annotations import AnnotationTable, split_accessions
+from .delimited import MAX_ROW_TEXT, MISSING_NUMBERS, ROW_TOO_LONG, is_number, read_delimited
 from .files import InputFile, after, decode, with_blanks
 from .options import Location
 
@@ -18,21 +20,22 @@ Rows = Iterable[tuple[int, list[str]]]
 
 KINDS = ("interpro", "signature", "go", "term")  # the first that a file has is its usual one
 GO_TERM = r"GO:\d{7}"
-ID_COLUMN = (*ID_HEADINGS, "protein", "gene", "geneid", "query", "sequence")
+QUOTED = "'[^']*'|\"[^\"]*\""
+ID_COLUMN = (*ID_HEADINGS, "protein", "gene", "geneid", "query", "entryid", "sequence")
 TERM_COLUMN = ("term", "terms", "go", "goid", "goterm", "domain", "domains", "annotation")
 
 
 def read_annotations(path: Location) -> AnnotationTable:
     """The table for `Annotations`. The format is recognised by content."""
     path = os.fspath(path)
-    with InputFile(path) as file:
+    with InputFile(path) as file, Report() as report:
         # These two formats have no quoting, and their descriptions hold stray quotes.
         if re.search(rb"(?m)^[^\t\n]+\t[0-9a-fA-F]{32}\t\d+\t", file.head):
             hits = _interproscan(path, _tabbed_rows(file))
         elif re.search(rb'(?m)^"?!gaf-version|^(?:[^\t\n]*\t){4}GO:\d{7}\t', file.head):
             hits = _gaf(path, _tabbed_rows(file))
         else:
-            hits = _two_columns(path)
+            hits = _two_columns(path, report)
         found: dict[str, dict[str, list[str]]] = {kind: defaultdict(list) for kind in KINDS}
         shared: dict[str, str] = {}  # one string for each term, however often it occurs
         for kind, name, term in hits:
@@ -82,17 +85,24 @@ def _gaf(path: str, rows: Rows) -> Iterator[Hit]:
     for line, cells in rows:
         if len(cells) < 15 or not re.fullmatch(GO_TERM, cells[4]):
             raise InputError("a GAF row has 15 or more columns, the fifth a GO term", path, line)
-        if "NOT" not in cells[3].upper().split("|"):  # which says that the protein lacks the term
+        if not _is_negated(cells[3]):
             yield "go", cells[1], cells[4]
 
 
-def _two_columns(path: str) -> Iterator[Hit]:
+def _is_negated(qualifier: str) -> bool:
+    """NOT says that the protein lacks the term."""
+    return "NOT" in re.split(r"[|\s_]", qualifier.upper())
+
+
+def _two_columns(path: str, report: Report) -> Iterator[Hit]:
     rows = (row for row in read_delimited(path) if not row[1][0].startswith("#"))
     line, first = next((row for row in rows if any(row[1][1:])), (0, ["", ""]))  # past any title
     id_column, term_column = find_heading(first, ID_COLUMN), find_heading(first, TERM_COLUMN)
     if id_column is None and term_column is None:
         rows = chain([(line, first)], rows)  # type: ignore[assignment]
-    width = len(first)
+    width, qualifier = len(first), find_heading(first, ("qualifier", "qualifiers", "relation"))
+    if id_column is None and term_column == 1:
+        id_column = 0
     if id_column is None or term_column is None:
         width, (id_column, term_column) = (
             2,
@@ -104,8 +114,21 @@ def _two_columns(path: str) -> Iterator[Hit]:
             raise InputError(cause, path, line)
         cells += [""] * (width - len(cells))
         name, terms = cells[id_column], cells[term_column]
-        # Other terms can have commas of their own, as in "kinase, putative".
-        separators = "[;|,]" if re.match(rf"{GO_TERM}|IPR\d|PF\d", terms) else "[;|]"
-        for term in map(str.strip, re.split(separators, terms)):
-            if term not in ("", "-", "NA"):
+        if is_summary(name, TOTALS) and (not terms or is_number(terms)):
+            report.add(LEFT_OUT_TOTALS, [name])
+        elif qualifier is None or not _is_negated(cells[qualifier]):
+            for term in _terms_in(terms):
+                if not name:
+                    raise InputError(f"{term!r} has no id; give each row its protein's", path, line)
                 yield "term", name, term
+
+
+def _terms_in(cell: str) -> list[str]:
+    """A cell may hold a list, with separators or as Python and R print one."""
+    if re.fullmatch(rf"(?:[\[{{(]|c\()(?:\s*(?:{QUOTED}),?)*[\]}})]", cell):
+        return [term[1:-1] for term in re.findall(QUOTED, cell) if len(term) > 2]
+    # Other terms can have commas of their own, as in "kinase, putative".
+    separators = "[;|,]" if re.match(rf"{GO_TERM}|IPR\d|PF\d", cell) else "[;|]"
+    parts = (part for text in split_accessions(cell) for part in re.split(separators, text))
+    terms = (term for part in parts for term in split_accessions(part.strip()))
+    return [term for term in terms if term.lower() not in MISSING_NUMBERS]

@@ -184,5 +184,7 @@ def _find_delimiter(head: bytes, may_name_rows: bool) -> int:
     best = max(scores, key=scores.__getitem__)
     if scores[best] > max(1, len(sample) // 4) or 2 * agreeing_rows(BLANK) <= len(sample):
         return best
+    if not may_name_rows and re.fullmatch(rb"(?:[A-Za-z]\s)+", text + b"\n") and len(sample[0]) > 6:
+        return best  # residues with blanks between them, as language models take them
     # Below a heading of one word, blanks part a row's name from its value, or blocks of a sequence.
-    return BLANK if may_name_rows or " " in decode(sample[0]) else best
+    return BLANK if may_name_rows or " " in decode(sample[0]) or b'" "' in text else best

@@ -3,17 +3,21 @@
 import os
 import re
 from collections import Counter
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from ..batches.lookalikes import is_summary
+from ..batches.headings import plain_heading
+from ..batches.lookalikes import LEFT_OUT_TOTALS, is_summary
 from ..errors import InputError
+from ..report import Report
 from ..tables import DNA, ONE_LETTER, PROTEIN, RNA
 from .delimited import MISSING_NUMBERS, Row, as_number, is_comment, is_number, read_delimited
 from .options import Location
 
 Table = dict[str, dict[str, float | None]]
 
+NUMBER_HEADINGS = ("index", "idx", "id", "no", "nr", "num", "number", "row", "code")
 # The ways to spell a whole axis, largest first, each as {as written: as returned}
 AXES = [
     dict(zip(written, returned, strict=True))
@@ -47,7 +51,8 @@ def read_matrix(path: Location) -> Table:
 
 
 def _read_table(path: str) -> Table:
-    rows = _without_comments(list(read_delimited(path)))
+    written = list(read_delimited(path))
+    rows = _without_comments(written)
     commas = {
         bool(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", c)) for _, r in rows for c in r if "," in c
     }
@@ -58,10 +63,11 @@ def _read_table(path: str) -> Table:
     for axis in AXES:
         for index, (_, cells) in enumerate(rows):
             if _spells(axis, cells):
-                return _by_row(path, axis, rows[index], rows[index + 1 :])
+                _refuse_hashed_scales(path, [row for row in written if row[0] > rows[index][0]])
+                return _without_totals(_by_row(path, axis, rows[index], rows[index + 1 :]))
         for column in range(max((len(cells) for _, cells in rows), default=0)):
             if _spells(axis, [cell for _, cells in rows for cell in cells[column : column + 1]]):
-                return _by_column(path, axis, column, rows)
+                return _without_totals(_by_column(path, axis, column, rows))
     raise InputError("no row or column here names the 20 residues, or the nucleotide words", path)
 
 
@@ -77,6 +83,22 @@ def _without_comments(rows: list[Row]) -> list[Row]:
         if (len(cells) == width and not is_headed) or any(_spells(axis, cells) for axis in AXES):
             return sorted([(line, cells), *kept])
     return kept
+
+
+def _refuse_hashed_scales(path: str, rows: list[Row]) -> None:
+    """#Hbonds could be a scale's name, and #mass a scale that was commented out."""
+    for line, (name, *values) in rows:
+        if re.match(r"#\w", name) and sum(map(is_number, values)) >= len(DNA.letters):
+            advice = "to use it, remove the #; to leave it out, put a blank after the #"
+            raise InputError(f"{name!r} could be a scale or a comment; {advice}", path, line)
+
+
+def _without_totals(table: Table) -> Table:
+    """Total, Min, SD and the like sum up the scales before them. With none, they are scales."""
+    totals = list(filter(is_summary, dropwhile(is_summary, table)))
+    with Report() as report:
+        report.add(LEFT_OUT_TOTALS._replace(noun="scale"), totals, len(totals))
+    return {name: values for name, values in table.items() if name not in totals}
 
 
 def _spells(axis: dict[str, str], cells: list[str]) -> bool:
@@ -95,7 +117,11 @@ def _by_row(path: str, axis: dict[str, str], heading: Row, rows: list[Row]) -> T
     for line, cells in rows:
         is_note = not any(cells[1:]) and line > last and (len(cells) == 1 or " " in cells[0])
         is_units = not table and not any(map(is_number, cells)) and "-" in cells
-        if is_units or (table and (is_note or any(map(is_summary, cells[names])))):
+        if is_units or (table and is_note):
+            continue
+        total = next(filter(is_summary, cells[names]), None)
+        if total and not all(map(is_summary, table)):
+            table[total] = {}  # which may lack values
             continue
         _check_length(path, line, cells, len(keys))
         name = next(filter(None, cells[names]), f"scale{len(table) + 1}")
@@ -119,20 +145,22 @@ def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) ->
     above = [cells for line, cells in rows if line < body[0][0] and any(cells[1:])]
     above = [cells for cells in above if set(cells) - MISSING_NUMBERS]  # a row of dashes for units
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+    if len(above) > 1 and _are_units(above[-1], above[-2], column):
+        above.pop()
     names = above[-1] if above and not is_number(above[-1][-1]) else []
     names = [""] * (len(names) == width - 1) + names  # R leaves out the heading of the residues
     table: Table = {}
     for index in range(max(len(names), width)):
         cells = [(line, row[column], "".join(row[index : index + 1])) for line, row in body]
         values = [cell for *_, cell in cells]
-        if index < column and _numbers_rows(values):
-            continue
         name = "".join(names[index : index + 1])
+        if (index < column or plain_heading(name) in NUMBER_HEADINGS) and _numbers_rows(values):
+            continue
         if name and index != column and MISSING_NUMBERS.issuperset(map(str.lower, values)):
             cause = f"the column {name!r} has no values; fill it in or remove it"
             raise InputError(cause, path, body[0][0])
         # Other columns hold names or notes.
-        if any(map(is_number, values)) and not (table and is_summary(name)):
+        if any(map(is_number, values)):
             name = name or Path(path).stem * (width <= column + 2)
             name = name or f"scale{len(table) + 1}"
             _add(path, rows[0][0], table, name, {})
@@ -143,6 +171,15 @@ def _by_column(path: str, axis: dict[str, str], column: int, rows: list[Row]) ->
     if not table:
         raise InputError("no column beside the residues holds numbers", path)
     return table
+
+
+def _are_units(cells: list[str], above: list[str], column: int) -> bool:
+    """Whether the row above is the heading: it is as full, and it alone names the residues."""
+    if len(above) != len(cells) or any(b and not a for a, b in zip(above, cells, strict=True)):
+        return False
+    own, other = (plain_heading("".join(row[column : column + 1])) for row in (cells, above))
+    has_signs = bool(re.search(r"[(\[/%]", "".join(cells)))
+    return own in ("", "unit", "units") and (bool(other) or has_signs)
 
 
 def _numbers_rows(cells: list[str]) -> bool:

@@ -5,6 +5,7 @@ import re
 from ..errors import InputError
 from .files import InputFile
 
+OPEN_DOCUMENT = b"opendocument.spreadsheet"
 # These are patterns, compiled only if a file is none of the usual kinds.
 REFUSALS = {
     rb"\s*\Z": "the file is empty",
@@ -36,7 +37,7 @@ def is_archive(head: bytes) -> bool:
 
 def is_workbook(head: bytes) -> bool:
     """XLS, or the zip archive of XLSX or ODS, whose first members show what it is."""
-    marks = (b"[Content_Types].xml", b"xl/", b"docProps/", b"opendocument.spreadsheet")
+    marks = (b"[Content_Types].xml", b"xl/", b"docProps/", OPEN_DOCUMENT)
     is_zipped = head.startswith(b"PK\3\4") and any(mark in head[:10_000] for mark in marks)
     return is_zipped or head.startswith(b"\xd0\xcf\x11\xe0")
 

@@ -45,8 +45,11 @@ def find_words(
 def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
     """Numbers between white space or commas, with infinity for `*`, and where they end."""
 
-def weigh_columns(codes: Bytes) -> Floats:
+def count_columns(codes: Bytes) -> Floats:
+    """For each column, how many rows have each code below 20, and how many have any other."""
+
+def weigh_columns(codes: Bytes, counts: Floats) -> Floats:
     """For each column and each code below 20, the sum of its rows' position-based weights.
 
-    The weights are those of Henikoff and Henikoff (1994). Codes from 20 up are gaps.
+    The weights are those of Henikoff and Henikoff (1994), from the whole alignment's `counts`.
     """

@@ -31,6 +31,8 @@ class Mark(IntEnum):
     STRAY = 32  # a byte that has no place in a sequence
     DOUBTFUL = 64  # a sign that it may be something else, such as three-letter codes
     BASES = 128  # it starts as DNA or RNA does
+    SMALL = 256  # all its letters are small
+    PARTS = 512  # a tab between letters or, in a string or a cell, lines of an unusual width
 
 
 class Task(Protocol):

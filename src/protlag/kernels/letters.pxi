@@ -17,14 +17,18 @@ cdef enum:
     STRAY = 32
     DOUBTFUL = 64
     BASES = 128
+    SMALL = 256
+    PARTS = 512
     # These serve only while a record is copied.
-    LONG_GAP = 256
-    BLANK = 512
+    LONG_GAP = 1024
+    BLANK = 2048
+    BOTH_CASES = 4096
 
 # Sets of letters, with a bit for the low five bits of each
 cdef uint32_t BASE_LETTERS = letter_set(b"ACGTUN", 6)
 cdef uint32_t STATE_LETTERS = letter_set(b"BCEGHILMOPSTU", 13)
 cdef uint32_t ODD_LETTERS = letter_set(b"BJOUZ", 5)
+cdef uint32_t WORD_LETTERS = letter_set(b"ACEIOPU", 7)  # unlike the s, t, y and k that mark sites
 
 cdef struct Marks:
     int32_t bits, stray, gaps_before, gaps_after
@@ -35,6 +39,7 @@ cdef struct Copy:  # of one record, so far
     Py_ssize_t written, lines
     Py_ssize_t last_gap  # the letters before it
     int64_t numbered_from  # the residues that numbering counts before the first
+    uint8_t case  # of the last letter: 32 if it was small
     Marks marks
 
 
@@ -42,11 +47,11 @@ cdef extern from *:
     """
     typedef uint8_t Letters __attribute__((vector_size(16)));
 
-    static inline int copy_capitals(const uint8_t* text, uint8_t* out) {
+    static inline int copy_capitals(const uint8_t* text, uint8_t* out, uint8_t small) {
         Letters bytes;
         uint64_t others[2];
         memcpy(&bytes, text, 16);
-        bytes &= 0xDF;
+        bytes ^= small;
         memcpy(out, &bytes, 16);
         bytes = (Letters)((Letters)(bytes - 65) > 25);
         memcpy(others, &bytes, 16);
@@ -54,8 +59,8 @@ cdef extern from *:
         return others[0] ? __builtin_ctzll(others[0]) / 8 : 8 + __builtin_ctzll(others[1]) / 8;
     }
     """
-    # Copies 16 bytes as capitals, and returns how many of the first are letters. Little-endian.
-    int copy_capitals(const uint8_t* text, uint8_t* out) nogil
+    # Copies 16 bytes as capitals, and counts the letters of that case that lead. Little-endian.
+    int copy_capitals(const uint8_t* text, uint8_t* out, uint8_t case) nogil
 
 
 cdef inline bint is_letter(uint8_t byte) noexcept nogil:
@@ -76,7 +81,7 @@ cdef inline uint32_t letter_set(const uint8_t* letters, Py_ssize_t count) noexce
 
 
 cdef inline Copy start_copy() noexcept nogil:
-    return Copy(0, 0, 0, 0, Marks(0, 0, 0, 0))
+    return Copy(0, 0, 0, 0, 0, Marks(0, 0, 0, 0))
 
 
 cdef inline void note_gap(Copy* copy, Py_ssize_t written) noexcept nogil:
@@ -120,17 +125,17 @@ cdef inline Py_ssize_t copy_letters(
 ) noexcept nogil:
     """Add letters, as capitals, and `*` to a record. Returns the place of any other byte."""
     cdef Py_ssize_t read = 0, written = copy.written, lines = 0, end
-    cdef uint8_t byte
+    cdef uint8_t byte, case = copy.case
     cdef int count
     while read < size:
         while read + 16 <= size:
-            count = copy_capitals(text + read, out + written)
+            count = copy_capitals(text + read, out + written, case)
             if count < 16:
                 read, written = read + count, written + count
                 break
             read, written = read + 16, written + 16
-        while read < size and is_letter(text[read]):
-            out[written] = text[read] & 0xDF
+        while read < size and 65 <= text[read] ^ case <= 90:
+            out[written] = text[read] ^ case
             read, written = read + 1, written + 1
         if read == size:
             break
@@ -139,6 +144,10 @@ cdef inline Py_ssize_t copy_letters(
             lines += 1
         elif byte == b"\r":
             lines += read + 1 == size or text[read + 1] != b"\n"
+        elif is_letter(byte):
+            copy.marks.bits |= BOTH_CASES if written else SMALL
+            case = copy.case = byte & 32
+            continue
         elif byte == b"*":
             out[written] = byte
             written += 1
@@ -156,6 +165,8 @@ cdef inline Py_ssize_t copy_letters(
             read += 1
         elif byte == 32 or 9 <= byte <= 13:
             copy.marks.bits |= BLANK
+            if byte == 9 and written and read + 1 < size and is_letter(text[read + 1]):
+                copy.marks.bits |= PARTS
         else:
             break
         read += 1
@@ -189,7 +200,26 @@ cdef bint opens_with_word(const uint8_t* text, Py_ssize_t size) noexcept nogil:
     for i in range(min(size - 2, 4)):
         if 65 <= text[i] <= 90 and text[i + 1] >= 97 and text[i + 2] >= 97:
             return True
-    return size > 6 and is_letter(text[2]) and not is_letter(text[3])
+    return size > 6 and is_letter(text[1]) and is_letter(text[2]) and not is_letter(text[3])
+
+
+cdef bint has_small_word(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    """Whether small letters among capitals could spell a word or a modification."""
+    cdef uint32_t found = 0
+    cdef Py_ssize_t i
+    for i in range(size):
+        found |= <uint32_t>(97 <= text[i] <= 122) << (text[i] & 31)
+    return found & WORD_LETTERS != 0
+
+
+cdef inline bint ends_as_word(const uint8_t* end) noexcept nogil:
+    """As AMIDE, NEGATIVE, POSITIVES and SEQUENCE do."""
+    return (
+        (memcmp(end - 4, b"MIDE", 4) == 0)
+        | (memcmp(end - 4, b"TIVE", 4) == 0)
+        | (memcmp(end - 4, b"IVES", 4) == 0)
+        | (memcmp(end - 4, b"ENCE", 4) == 0)
+    )
 
 
 cdef inline bint opens_in_capitals(const uint8_t* text, Py_ssize_t size) noexcept nogil:
@@ -211,6 +241,10 @@ cdef bint is_doubtful(
         return True
     while text[0] <= 32:
         text, size = text + 1, size - 1
+    if bits & BOTH_CASES and (length <= 100 or copy.case) and has_small_word(text, size):
+        return True
+    if bits & DOT and size > 1 and text[1] == b".":  # a flanking residue
+        return True
     cdef bint is_small = not opens_in_capitals(text, size)
     if is_small and opens_with_word(text, size):
         return True
@@ -220,7 +254,7 @@ cdef bint is_doubtful(
         (length == 3 and memcmp(letters, b"NAN", 3) == 0)
         or (length == 4 and memcmp(letters, b"NULL", 4) == 0)
         or (length == 7 and memcmp(letters, b"MISSING", 7) == 0)
-        or (length > 5 and memcmp(letters + length - 5, b"AMIDE", 5) == 0)
+        or (length > 5 and ends_as_word(letters + length))
     )
 
 
@@ -233,7 +267,7 @@ cdef inline bint is_plain(
         opens_in_capitals(text + skip, size - skip)
         & (letter_set(letters, 6) & ~BASE_LETTERS != 0)
         & (letter_set(letters + length - 8, 8) & ~STATE_LETTERS != 0)
-        & (memcmp(letters + length - 4, b"MIDE", 4) != 0)
+        & (not ends_as_word(letters + length))
         & (letters[length - 1] != b"*")
     )
 
@@ -258,4 +292,6 @@ cdef inline void finish_copy(
         marks.bits |= DOUBTFUL
     if opens_with_bases(letters, copy.written):
         marks.bits |= BASES
-    marks.bits &= ~(LONG_GAP | BLANK)
+    if marks.bits & BOTH_CASES:
+        marks.bits &= ~SMALL
+    marks.bits &= ~(LONG_GAP | BLANK | BOTH_CASES)

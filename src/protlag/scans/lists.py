@@ -10,14 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..batches import Batch, accession_of
-from ..batches.headings import ID_HEADINGS, find_heading
+from ..batches.headings import ID_HEADINGS, find_heading, plain_heading
+from ..batches.lookalikes import LEFT_OUT_TOTALS, TOTALS, is_summary
 from ..errors import InputError, ParameterError
 from ..kernels import Integers
 from ..report import EXAMPLES, Report, WarningKind
 from ..tables import ONE_LETTER
 from .expansion import Strings
 
+Row = tuple[int | None, Sequence[Any]]  # its line, if it is from a file, and its cells
+
 RESIDUE = f"[A-Z]|{'|'.join(ONE_LETTER)}"
+RESIDUE_HEADINGS = ("residue", "aa", "aminoacid", "res", "wt", "wtaa", "wildtype")
 TWO_RECORDS = "the list names this id, but two records have it"
 LACKING = WarningKind("lacking", "that the input lacks", "listed id")
 
@@ -110,16 +114,22 @@ class ItemList:
     def _is_heading(self, cells: Sequence[Any]) -> bool:
         return find_heading(cells, self.notation.headings) is not None
 
-    def _from_rows(self, rows: Sequence[tuple[int | None, Sequence[Any]]]) -> Iterator[Entry]:
+    def _from_rows(self, rows: Sequence[Row]) -> Iterator[Entry]:
         top = takewhile(lambda row: not any(map(self._parse, row[1])), rows)
         named = (n for n, (_, cells) in enumerate(top) if self._is_heading(cells))
-        rows = rows[next(named, 0) :]  # past any title
+        rows = self._without_totals(rows[next(named, 0) :])  # past any title
         if not rows or (len(rows) == 1 and self.path and self._is_heading(rows[0][1])):
             raise InputError("this list is empty", self.path)
         first = rows[0][1]
         wanted = ((*ID_HEADINGS, "protein"), self.notation.headings, ("label",))
         columns = [find_heading(first, headings) for headings in wanted]
+        residue = None
         if columns[1] is not None:
+            columns[1], residue = self._column_of_items(rows), find_heading(first, RESIDUE_HEADINGS)
+            for name in (first[c] for c in (columns[0], columns[2]) if c is not None):
+                if list(map(plain_heading, first)).count(plain_heading(name)) > 1:
+                    cause = f"two columns are called {name!r}; rename one"
+                    raise InputError(cause, self.path, rows[0][0])
             rows = rows[1:]
             if columns[0] is None:
                 self._unread = [name for n, name in enumerate(first) if n not in columns]
@@ -133,7 +143,48 @@ class ItemList:
                 cause = f"this row has {len(cells)} cells, but the first has {len(first)}"
                 raise InputError(cause, self.path, line)
             record, item, label = (None if c is None else cells[c] for c in columns)
-            yield self._entry(record, item, label, line)
+            entry = self._entry(record, item, label, line)
+            yield entry if residue is None else self._with_residue(entry, cells[residue:][:1])
+
+    def _without_totals(self, rows: Sequence[Row]) -> Sequence[Row]:
+        end = len(rows)
+        while end > 1 and is_summary(word := str(next(filter(str, rows[end - 1][1]), "")), TOTALS):
+            end -= 1
+            with Report() as report:
+                report.add(LEFT_OUT_TOTALS, [word])
+        return rows[:end]
+
+    def _column_of_items(self, rows: Sequence[Row]) -> int:
+        """Of several with such a heading, those that hold items must agree. The fullest is used."""
+        (line, heading), *below = rows
+        named = [n for n, name in enumerate(heading) if self._is_heading([name])]
+        if len(named) == 1:
+            return named[0]
+        read = {n: [self._parse(x) for _, cells in below for x in cells[n:][:1]] for n in named}
+        most = max(sum(map(bool, items)) for items in read.values())
+        found = {
+            n: [place for places in items for place in places or ()]
+            for n, items in read.items()
+            if sum(map(bool, items)) == most
+        }
+        if len({tuple(place[1:] for place in places) for places in found.values()}) > 1:
+            names = " and ".join(repr(heading[n]) for n in found)
+            cause = f"{names} could each hold the {self.notation.headings[0]}s; rename one"
+            raise InputError(cause, self.path, line)
+        return max(found, key=lambda n: sum(bool(place.old) for place in found[n]))
+
+    def _with_residue(self, entry: Entry, cell: Sequence[object]) -> Entry:
+        """A column of residues says what should be at each position."""
+        found = re.fullmatch(rf"({RESIDUE})\d*", "".join(map(str, cell)).strip().upper())
+        if not found or len(entry.places) != 1:
+            return entry
+        old, (place,) = ONE_LETTER.get(found[1], found[1]), entry.places
+        if place.new == old:  # in a list of mutants, such a column may hold the new residue
+            return entry
+        if place.old not in ("", old):
+            cause = f"{place} does not fit the residue in its row, {old}"
+            raise InputError(cause, self.path, entry.line, entry.record)
+        return entry._replace(places=(place._replace(old=old),))
 
     def match(self, batch: Batch[Any], as_listed: bool) -> tuple[Integers, Integers]:
         """Pairs of a record and an entry, checked, in the records' order or else in the list's."""

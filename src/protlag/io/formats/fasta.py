@@ -17,7 +17,7 @@ from .. import files
 from ..files import BOM, Block, InputFile, Text, decode
 from ..options import ReadOptions
 from ..records import Item, Parser, split_at_errors
-from .fasta_headers import label_field, split_labels
+from .fasta_headers import LabelField, label_field, split_labels
 from .fasta_layouts import STATES_ADVICE, blank_out_states, check_layout
 
 MAX_RECORD_TEXT = 3 * MAX_RECORD_LENGTH  # leaves room for line ends, blanks and numbering
@@ -33,7 +33,7 @@ class FastaLayout:
     path: str
     format: str | None  # if the user gave one
     survey: Survey
-    label_field: int | None
+    label_field: LabelField | None
 
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
@@ -68,8 +68,13 @@ def _find_layout(file: InputFile, options: ReadOptions) -> FastaLayout:
     except InputError as error:
         line = int(records["line"][1]) + 2
         raise InputError(error.cause, file.name, line, error.record) from None
-    field = label_field(options.label, batch[:SAMPLE_RECORDS].ids, file.name)
+    headers = _headers(head, records[1:SAMPLE_RECORDS]) if options.label else []
+    field = label_field(options.label, headers, file.name)
     return FastaLayout(file.name, format_name, found, field)
+
+
+def _headers(text: bytes | memoryview, records: Marks) -> list[str]:
+    return list(Texts.gather(text, records["id_start"], records["body_start"]))
 
 
 def _scan_block(text: bytes | memoryview, path: str) -> tuple[Sequences, Marks, Marks, int]:
@@ -97,7 +102,7 @@ def _parse(
 
     causes: dict[int, str] = {}
     if layout.label_field:
-        names, labels, causes = split_labels(list(batch.names), layout.label_field)  # type: ignore[arg-type]
+        names, labels, causes = split_labels(_headers(text, records), layout.label_field)
         batch = replace(batch, names=names, facts=Facts(label=labels))
     batch, faults = clean(batch, marks, layout.survey, body_of, report)
     for index in [index for index, fault in faults.items() if fault.cause == STATES_BELOW]:

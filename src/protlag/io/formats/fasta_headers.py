@@ -1,27 +1,48 @@
 """Labels in FASTA headers such as >name|label."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...batches.lookalikes import WORDS
 from ...errors import InputError
 
 DATABASES = ("sp", "tr", "gi")
 SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "independent", ""}
 
 
-def label_field(label: str | None, headers: list[str], path: str) -> int | None:
-    """The field that holds the label, from 1. Plain "header" is 2, unless that is in doubt."""
+class LabelField(NamedTuple):
+    number: int  # from 1
+    is_one_word: bool  # what follows a blank is then a description
+
+
+def label_field(label: str | None, headers: list[str], path: str) -> LabelField | None:
+    """Where the label is, from the first header lines."""
     if label is None:
         return None
     if not (chosen := re.fullmatch(r"header(?::([1-9][0-9]{0,3}))?", label)):
         cause = "'header' reads >name|label, and 'header:3' the third field of >name|set|label"
         raise InputError(f"FASTA has no column {label!r}; {cause}", path)
-    if chosen[1]:
-        return int(chosen[1])
-    rows = [header.split("|") for header in headers]
-    _, *fields = map(set, zip(*rows, strict=False)) if rows else [set()]
+    rows = list(map(_fields_of, headers))
+    number = int(chosen[1]) if chosen[1] else _usual_field(rows, path)
+    labels = [row[number - 1] for row in rows if len(row) >= number]
+    words = {text.partition(" ")[0].lower() for text in labels}
+    is_free_text = len(labels) >= 10 and len(set(labels)) > max(len(labels) // 2, 2 * len(words))
+    return LabelField(number, is_free_text or _are_numbers(words) or words <= WORDS)
+
+
+def _fields_of(header: str) -> list[str]:
+    """A bar in the description of a plain id parts no fields."""
+    words = header.split() or [""]
+    return [field.strip() for field in " ".join(words).split("|")] if "|" in words[0] else words[:1]
+
+
+def _usual_field(rows: list[list[str]], path: str) -> int:
+    """The second, unless that is in doubt."""
+    words = ([field.partition(" ")[0] for field in row] for row in rows)
+    _, *fields = map(set, zip(*words, strict=False)) if rows else [set()]
     others = [values for values in fields[1:] if not SPLITS.issuperset(map(str.lower, values))]
     if others and rows[0][0] not in DATABASES:
         has_other_classes = any(1 < len(values) <= len(rows) // 2 for values in others)
@@ -29,17 +50,20 @@ def label_field(label: str | None, headers: list[str], path: str) -> int | None:
         if is_name_of_set or any(map(_are_numbers, others)):
             choices = " or ".join(f"{n} for {text!r}" for n, text in enumerate(rows[0][1:], 2))
             cause = f"more than one field could be the label; pass label='header:N' with {choices}"
-            raise InputError(f"{cause} (--label header:N)", path, record=headers[0][:100])
+            raise InputError(f"{cause} (--label header:N)", path, record="|".join(rows[0])[:100])
     return 2
 
 
 def split_labels(
-    headers: list[str], field: int
+    headers: list[str], label: LabelField
 ) -> tuple[list[str], NDArray[np.object_], dict[int, str]]:
     """The ids, the labels, and the cause for each header that has no label in that field."""
-    ids, labels, causes = list(headers), np.empty(len(headers), object), {}
+    ids, labels, causes, field = [], np.empty(len(headers), object), {}, label.number
     for index, header in enumerate(headers):
-        parts = header.split("|")
+        name, parts = header, header.split("|")
+        if not (header.isprintable() and " " not in header):
+            parts = _fields_of(header)
+            name = "|".join(parts)
         is_database_id = parts[0] in DATABASES and len(parts) > 2
         if len(parts) < field or not parts[field - 1]:
             causes[index] = f"the header has no label in field {field}: expected >name|label"
@@ -49,8 +73,10 @@ def split_labels(
                 "choose the field with label='header:N' (--label header:N)"
             )
         else:
-            labels[index] = parts.pop(field - 1)
-            ids[index] = "|".join(parts[:3]) if is_database_id else "".join(parts[:1])
+            text = parts.pop(field - 1)
+            labels[index] = text.partition(" ")[0] if label.is_one_word else text
+            name = "|".join(parts[:3]) if is_database_id else "".join(parts[:1])
+        ids.append(name.partition(" ")[0])
     return ids, labels, causes
 
 

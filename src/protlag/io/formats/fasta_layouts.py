@@ -11,6 +11,7 @@ from ...errors import InputError
 from ..files import BOM, decode, with_line_feeds
 
 SAMPLE_RECORDS = 20
+USUAL_WIDTH = 50  # programs wrap lines at this width or more
 RECORD = re.compile(rb"(?m)^(?:%s)?[ \t]*>[ \t]*(\S*).*((?:\n(?!(?:%s)?[ \t]*>).*)*)" % (BOM, BOM))
 # One residue or position, then cells with one state or one number each
 RESIDUE_ROW = re.compile(r"(?:\d+[\s,;]+)?[A-Za-z](?:[\s,;]+[A-Za-z-]){0,3}(?:[\s,;]+[-+\d.e]+)*")
@@ -36,7 +37,7 @@ def check_layout(head: bytes, path: str) -> None:
     """Refuse a file in which all the first records have something else than residues."""
     text, records = with_line_feeds(head), list[Record]()
     for record in islice(_records(text), SAMPLE_RECORDS):
-        if len(record.filled) == 1 and not records:
+        if len(record.filled) == 1 and not records and len(record.filled[0].split()) == 1:
             return
         records += [record] * bool(record.filled)
     if not records:
@@ -53,15 +54,28 @@ def check_layout(head: bytes, path: str) -> None:
     is_irregular = not is_plainly_wrapped(bodies)
     if tracks := split_tracks(first.lines):
         found = list(filter(None, (split_tracks(record.lines) for record in records)))
-        others = (other for each in found for other in each.others)
-        is_clear = is_irregular or any(map(looks_like_states, others))
+        others = [other for each in found for other in each.others]
+        # A tag that all the records share is no line of states, if it follows a usual wrap.
+        is_own = len(found) > 1 and (len(set(others)) > 1 or len(rows[0]) < USUAL_WIDTH)
+        residues = set("".join(each.sequence for each in found))
+        has_few_symbols = is_own and 2 * len(set("".join(others))) <= len(residues)
+        is_clear = is_irregular or has_few_symbols or any(map(looks_like_states, others))
         if is_clear and 4 * len(found) > 3 * len(records):
             raise error(f"{STATES_BELOW}. {STATES_ADVICE}", tracks.first_other)
+    if label := _closing_label(bodies):
+        cause = f"each record ends in text such as {label!r}, which looks like a label"
+        raise error(f"{cause}; move it to the header, as in >name|label. {IF_PLAIN}", len(rows))
+
+
+def _closing_label(bodies: list[list[str]]) -> str | None:
+    """The first record's last line or word, if the records share a few and it ends no wrap."""
+    if len(bodies[0][-1].split()[0]) > 10:  # longer than a block of residues
+        bodies = [[*lines[:-1], *lines[-1].split(None, 1)] for lines in bodies]
     endings = {lines[-1] for lines in bodies}
     is_repeated = 2 * len(endings) <= len(bodies) and min(map(len, bodies)) > 1
-    if is_irregular and is_repeated and all(map(LABEL.fullmatch, endings)):
-        cause = f"each record ends in a line such as {rows[-1]!r}, which looks like a label"
-        raise error(f"{cause}; move it to the header, as in >name|label. {IF_PLAIN}", len(rows))
+    is_narrow = max(map(len, bodies)) == 2 and len(bodies[0][0]) < USUAL_WIDTH
+    is_label = is_repeated and (is_narrow or not is_plainly_wrapped(bodies))
+    return bodies[0][-1] if is_label and all(map(LABEL.fullmatch, endings)) else None
 
 
 def blank_out_states(text: bytes) -> tuple[bytes, list[int]]:

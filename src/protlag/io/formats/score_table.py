@@ -9,11 +9,12 @@ from ...batches.headings import ID_HEADINGS, find_heading, plain_heading
 from ...batches.lookalikes import is_summary
 from ...errors import InputError
 from ...kernels import Floats
+from ...report import WarningKind
 from ...tables import ONE_LETTER, PROFILE_COLUMNS
 from ..delimited import Row, as_number, is_comment, is_number, open_table, split_cells
 from ..files import Block, InputFile
 from ..options import ReadOptions
-from ..records import Item, Parser, Profile, profile_parser
+from ..records import COLUMNS, Item, Parser, Profile, profile_parser
 from .psiblast import NO_FOOTER
 
 MAX_ROWS, MAX_TEXT = 200_000, 20_000_000
@@ -30,6 +31,11 @@ NO_SCORES = (
     "protlag reads log-odds scores, as PSI-BLAST, MMseqs2, HH-suite and HMMER write them; "
     "to take these values as scores, pass format='score-table' (--format score-table)"
 )
+SUBSTITUTIONS = (
+    "each kind of residue has one row, so this looks like a substitution matrix such as BLOSUM62; "
+    "if it is a protein's profile, pass format='score-table' (--format score-table)"
+)
+WITH_TOTALS = WarningKind("table_totals", "whose table has a row of totals, which was left out")
 
 
 def find_residues(heading: list[str]) -> list[list[int]]:
@@ -65,11 +71,18 @@ def _parse(rows: list[Row], path: str, options: ReadOptions) -> Profile:
     end = next((i for i, text in enumerate(texts) if re.fullmatch(r"K\s+Lambda", text)), len(rows))
     if again := next((row for row in rows[top + 1 :] if find_residues(row[1])), None):
         raise InputError("a second profile starts here; give each a file", path, again[0])
-    heading, body = _align(rows[top][1], _rows_of_scores(rows[top + 1 : end]), path)
+    below = [row for row in rows[top + 1 : end] if not is_comment(row[1])]
+    kept = [row for row in below if not any(map(is_summary, row[1][:4]))]
+    heading, body = _align(rows[top][1], _rows_of_scores(kept), path)
     scores = _numbers(body, find_residues(heading)[0], path)
+    if has_sum := _ends_in_sum(scores):
+        body, scores = body[:-1], scores[:-1]
     if scores.min() >= 0 and not options.format:
         raise InputError(NO_SCORES.format(texts[top][:60]), path, rows[top][0])
     profile = _profile_of(heading, body, scores, path)
+    if not options.format and _is_substitution_matrix(profile.letters, scores):
+        raise InputError(SUBSTITUTIONS, path, rows[top][0])
+    profile.warnings = (WITH_TOTALS,) * (has_sum or len(kept) < len(below))
     if end < len(rows) or re.search(r"(?i)last\s+position", " ".join(texts[:top])):
         profile.source = "psiblast"
         scale = re.search(r"PSI\s+Gapped\s+\S+\s+(\d[.,]\d+)", " ".join(texts[end:]))
@@ -84,10 +97,23 @@ def _heading_in(rows: list[Row]) -> int | None:
 
 
 def _rows_of_scores(rows: list[Row]) -> list[Row]:
-    """Without comments, totals, and the units above or notes below, which have no number."""
-    rows = [row for row in rows if not is_comment(row[1]) and not any(map(is_summary, row[1][:4]))]
+    """Without the units above or the notes below, which have no number."""
     numeric = [index for index, (_, cells) in enumerate(rows) if any(map(is_number, cells))]
     return rows[numeric[0] : numeric[-1] + 1] if numeric else []
+
+
+def _ends_in_sum(scores: Floats) -> bool:
+    last = scores[-1]
+    return len(scores) > 2 and last.any() and np.allclose(scores[:-1].sum(axis=0), last, atol=0.05)
+
+
+def _is_substitution_matrix(letters: bytes, scores: Floats) -> bool:
+    """Its rows run through the alphabet, or it is symmetric."""
+    if letters.startswith((COLUMNS, bytes(sorted(COLUMNS)))) and len(set(letters)) == len(letters):
+        return True
+    if all(letters.count(letter) == 1 for letter in COLUMNS):
+        scores = scores[list(map(letters.index, COLUMNS))]
+    return np.array_equal(scores, scores.T) and len(np.unique(scores, axis=0)) == len(COLUMNS)
 
 
 def _align(heading: list[str], rows: list[Row], path: str) -> tuple[list[str], list[Row]]:
@@ -154,11 +180,16 @@ def _check_order(
     skips = []
     for index, cells in columns.items():
         name = plain_heading(heading[index]) or heading[index].strip("#")
+        if name in POSITION_HEADINGS + RESIDUE_HEADINGS and cells[0] and "" in cells:
+            cause = "this row has no position or residue; if it is a total or a mean, remove it"
+            raise InputError(cause, path, lines[cells.index("")])
+        is_name = name in PROTEIN_HEADINGS or not (name or _as_letters(cells))
         if all(map(is_number, cells)):
             steps = [(as_number(b) or 0) - (as_number(a) or 0) for a, b in pairwise(cells)]
             if name in POSITION_HEADINGS:
                 skips.append(next(((n, cells) for n, s in enumerate(steps) if s != 1), None))
-        elif len(set(cells)) > 1 and (name in PROTEIN_HEADINGS or not (name or _as_letters(cells))):
+            is_name = name in PROTEIN_HEADINGS and set(steps) != {1}
+        if is_name and len(set(cells)) > 1:
             other = next(row for row, cell in enumerate(cells) if cell != cells[0])
             cause = f"{cells[other][:40]!r} follows {cells[0][:40]!r}"
             raise InputError(f"{cause}: give each profile a file", path, lines[other])

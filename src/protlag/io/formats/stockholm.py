@@ -6,8 +6,10 @@ from functools import partial
 from ..files import InputFile, decode
 from ..options import ReadOptions
 from ..records import Parser, Profile
-from .alignment import MAX_ALIGNMENT_TEXT, profile_of
+from .alignment import profile_of
 from .sections import Fault, section_parser
+
+MAX_ALIGNMENT_TEXT = 1_000_000_000
 
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
@@ -27,7 +29,7 @@ def _parse(options: ReadOptions, text: bytes) -> Profile:
             parts.setdefault(fields[0], []).append(fields[1])
     names, rows = list(parts), list(map(b"".join, parts.values()))
     try:
-        return profile_of(names, rows, False, options)
+        return profile_of(lambda: iter([(names, rows)]), False, options)
     except Fault as fault:
         if fault.record is not None:
             found = re.search(rb"(?m)^[ \t]*" + re.escape(names[fault.place]) + rb"\s", text)

@@ -1,5 +1,6 @@
 """Find a table's heading, if it has one, and its columns of sequences, ids and labels."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from ...batches.headings import (
     named_sequence_columns,
     plain_heading,
 )
+from ...batches.lookalikes import Context, describe_modification, shorten
 from ...errors import InputError
 from ..delimited import MISSING_NUMBERS, Row, is_comment, is_number
 from ..options import ReadOptions
@@ -25,6 +27,7 @@ WRAPPED = (
     "no header line, and these lines look like the parts of a wrapped sequence. Put '>name' above "
     "each sequence or, if each line is a whole one, pass format='table' (--format table)"
 )
+NAMES_BETWEEN = "every other line looks like a name; put '>' before each name, to make this FASTA"
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,13 @@ class Columns:
 
 def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
     """From the first rows. What they leave in doubt is refused."""
-    rows = [row for row in sample if any(row[1])]
+    rows = _with_heading_of_row_names([row for row in sample if any(row[1])])
     given = options.sequence_column
     found = _given_heading(rows, given, path) if given else _usual_heading(rows, path)
     if found is None:
         return _without_heading(rows, options, path)
     (line, heading), sequence = found
+    _refuse_records_above(rows, line, sequence, path)
     id_column = _chosen(heading, options.id_column, path, line)
     if id_column is None:
         id_column = find_heading(heading, ID_HEADINGS + MORE_ID_HEADINGS)
@@ -56,6 +60,33 @@ def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
         if index is not None and heading[index] and heading.count(heading[index]) > 1:
             raise InputError(f"two columns are called {heading[index]!r}; rename one", path, line)
     return Columns(heading, line + 1, sequence, id_column, label)
+
+
+def _with_heading_of_row_names(rows: list[Row]) -> list[Row]:
+    """R's write.table leaves out the heading of its first column, which names the rows."""
+    table = _table_rows(rows)
+    if len(table) < 3 or {len(cells) for _, cells in table[1:]} != {len(table[0][1]) + 1}:
+        return rows
+    (line, heading), below = table[0], table[1:]
+    found, named = _sequence_columns(below), find_heading(heading, SEQUENCE_HEADINGS)
+    is_shifted = 0 not in found and (named is None or (named + 1 in found and named not in found))
+    if not found or not is_shifted or not any(_cells(below, len(heading))):
+        return rows
+    return [(line, ["", *heading]) if row[0] == line else row for row in rows]
+
+
+def _refuse_records_above(rows: list[Row], line: int, column: int, path: str) -> None:
+    """What stands above the heading is passed over as a title, so it must hold no sequences."""
+    above = [row for row in rows if row[0] < line and not is_comment(row[1])]
+    is_small = not any(map(str.isupper, _cells([row for row in rows if row[0] > line], column)))
+    for own, cells in above:
+        text = "".join(cells[column : column + 1])
+        spelt = text.upper() if is_small and text.islower() else text
+        is_row = len(above) > 1 or _filled(cells) > 1 or _is_surely_sequence(spelt)
+        if is_row and re.fullmatch("[-AC-IK-NP-TV-Y*]{2,}", spelt) and spelt.strip("-*"):
+            cause = f"{shorten(text)!r} looks like a sequence, but the heading is on line {line}"
+            advice = "move the heading to the top or, if this is a title, put # before it"
+            raise InputError(f"{cause}; {advice}", path, own)
 
 
 def has_sequences(rows: list[Row], given: str | None) -> bool:
@@ -101,7 +132,11 @@ def _usual_heading(rows: list[Row], path: str) -> tuple[Row, int] | None:
                 f"{cause}; choose with sequence_column= (--sequence-column)", path, line
             )
         return rows[index], named[0]
-    return None
+    top = _table_rows(rows)
+    numbers = list(filter(None, top[0][1])) if top else []
+    is_from_pandas = numbers and numbers == list(map(str, range(len(numbers))))
+    found = _sequence_columns(top[1:]) if is_from_pandas else []
+    return (top[0], found[0]) if len(found) == 1 and any(top[0][1][found[0] :][:1]) else None
 
 
 def _is_heading(rows: list[Row], index: int, column: int) -> bool:
@@ -155,9 +190,12 @@ def _without_heading(sample: list[Row], options: ReadOptions, path: str) -> Colu
     (line, first), given = rows[0], options.sequence_column
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     heading = [str(number) for number in range(1, width + 1)]
+    if width == 1 and _has_names_between(_cells(rows, 0)):
+        raise InputError(NAMES_BETWEEN, path, line)
     sequence = _chosen(heading, given, path, line)
     if sequence is None:
         found = _sequence_columns(rows[1:]) or _sequence_columns(rows)
+        found = found or [i for i in range(width) if any(map(_is_modified, _cells(rows, i)))]
         if not found and width == 1 and first[0].isupper() and len(first[0]) > 1:
             found = [0]  # whose records then say what is wrong with them
         if len(found) != 1 or not _is_data(first, rows[1:], found[0]):
@@ -178,10 +216,23 @@ def _is_surely_sequence(cell: str) -> bool:
     return is_long and may_hold_sequences([cell])
 
 
+def _is_modified(cell: str) -> bool:
+    """Whether it is a peptide with a modification, which the record's own refusal then names."""
+    if not re.search("[AC-IK-NP-TVWY]{4}", cell):
+        return False
+    return bool(re.search(r"[A-Z][(\[]", cell) or describe_modification(cell, Context()))
+
+
+def _has_names_between(lines: list[str]) -> bool:
+    names, sequences = lines[::2], lines[1::2]
+    is_name = (not (name.isupper() and may_be_sequence(name)) for name in names)
+    return len(sequences) > 1 and all(is_name) and all(map(_is_surely_sequence, sequences))
+
+
 def _is_data(first: list[str], below: list[Row], sequence: int) -> bool:
     """Whether the first row is like the rest: a sequence, and numbers where they have numbers."""
     cell, others = "".join(first[sequence : sequence + 1]), _cells(below, sequence)
-    if _is_surely_sequence(cell):
+    if _is_surely_sequence(cell) or _is_modified(cell):
         return True
     has_numbers = False
     for column, own in enumerate(first):
@@ -193,7 +244,8 @@ def _is_data(first: list[str], below: list[Row], sequence: int) -> bool:
     if has_numbers:
         return not is_number(cell)
     is_same_case = cell.isupper() or not any(map(str.isupper, others))
-    return may_be_sequence(cell) and is_same_case and plain_heading(cell) not in WORDS
+    is_heading = plain_heading(cell) in WORDS and set(map(len, others)) != {len(cell)}
+    return may_be_sequence(cell) and is_same_case and not is_heading
 
 
 def _is_wrapped(lines: list[str]) -> bool:
@@ -205,7 +257,7 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 
 def _no_column(rows: list[Row], found: list[int], path: str) -> InputError:
-    line, first = max(rows[:TITLE_ROWS], key=lambda row: _filled(row[1]))
+    line, first = max(rows[:TITLE_ROWS], key=lambda row: _filled(row[1][1:]))
     cause = f"no FASTA header line, and no column called 'sequence' among {_show(first)}"
     if not found:
         return InputError(f"{cause}, nor one that looks like sequences", path, line)

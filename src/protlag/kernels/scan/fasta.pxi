@@ -72,7 +72,9 @@ cdef void read_body(Cursor* cursor, Record* record, uint8_t* out) noexcept nogil
         if at + 3 <= size and memcmp(text + at, b"\xef\xbb\xbf", 3) == 0:  # in files joined by cat
             at += 3
             continue
-        if not copy.marks.bits & STRAY and not (text[at] in b";#" and opens_line(text, at)):
+        if text[at] in b";#" and opens_line(text, at):
+            copy.marks.bits |= DOUBTFUL * (copy.written == 0)  # padding can look like a comment
+        elif not copy.marks.bits & STRAY:
             copy.marks.bits |= STRAY
             copy.marks.stray = at - start
         at = line_end(text, at, size)
