@@ -40,7 +40,7 @@ def cut_finely(monkeypatch, size):
 def write_inputs():
     """Each kind of chunk, with warnings and rejects here and there."""
     records = some_proteins(400) | {"gap": "MK-VLAG", "bad": "MK?V", "p7": "MKV", "end": "GHW"}
-    rows = [[f'"{name}",\nnote', text[:9] + "\n" + text[9:]] for name, text in records.items()]
+    rows = [[f'"{name}",\nnote', text[:4] + "\n" + text[4:]] for name, text in records.items()]
     for name, columns in {"quoted.csv": ["id", "sequence"], "numbered.csv": ["x", "seq"]}.items():
         with open(name, "w", newline="") as file:
             csv.writer(file).writerows([columns, *rows])

@@ -118,7 +118,9 @@ def _is_wrapped(parts: list[str], are_lines: bool) -> bool:
         return True
     if not are_lines:
         return all(size % 10 == 0 for size in full)
-    return (is_even and (longest % 10 == 0 or last < 5)) or (min(full) >= 40 and longest <= 120)
+    if len(full) == 1 and (min(full[0], last) < 5 or 2 * full[0] < last):
+        return True  # one stray line end
+    return (is_even and longest % 10 == 0) or (min(full) >= 40 and longest <= 120)
 
 
 def describe_modification(text: str, context: Context) -> str | None:

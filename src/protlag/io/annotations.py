@@ -26,7 +26,25 @@ TERM_COLUMN = ("term", "terms", "go", "goid", "goterm", "domain", "domains", "an
 
 
 def read_annotations(path: Location) -> AnnotationTable:
-    """The table for `Annotations`. The format is recognised by content."""
+    r"""Read which terms each protein has.
+
+    Parameters
+    ----------
+    path : str or path
+        InterProScan TSV, GAF, or a table with columns of ids and terms. The format is recognised
+        by content.
+
+    Returns
+    -------
+    AnnotationTable
+        The `table` for `Annotations`.
+
+    Examples
+    --------
+    >>> _ = (tmp_path / "go.csv").write_text("id,terms\na,GO:0003746;GO:0006415\n")
+    >>> protlag.Annotations(protlag.read_annotations(tmp_path / "go.csv")).vocabulary
+    ('GO:0003746', 'GO:0006415')
+    """
     path = os.fspath(path)
     with InputFile(path) as file, Report() as report:
         # These two formats have no quoting, and their descriptions hold stray quotes.
@@ -49,7 +67,24 @@ def read_annotations(path: Location) -> AnnotationTable:
 
 
 def read_vocabulary(path: Location) -> tuple[str, ...]:
-    """Terms, one on each line. What follows a tab is a description."""
+    r"""Read the terms that `Annotations` is to give a column.
+
+    Parameters
+    ----------
+    path : str or path
+        A file with one term on each line. What follows a tab is a description.
+
+    Returns
+    -------
+    tuple of str
+        The `vocabulary`, in the file's order.
+
+    Examples
+    --------
+    >>> _ = (tmp_path / "terms.tsv").write_text("GO:0005737\tcytoplasm\nGO:0005634\tnucleus\n")
+    >>> protlag.read_vocabulary(tmp_path / "terms.tsv")
+    ('GO:0005737', 'GO:0005634')
+    """
     with InputFile(os.fspath(path)) as file:
         terms = [cells[0].strip('"') for _, cells in _tabbed_rows(file)]
     return tuple(terms[find_heading(terms[:1], TERM_COLUMN) is not None :])

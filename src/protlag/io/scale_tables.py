@@ -35,12 +35,50 @@ AXES = [
 
 
 def read_scales(path: Location) -> Table:
-    """Scales by name, for `properties`. Residues or words run along the top or down the side."""
+    r"""Read property scales of your own.
+
+    Parameters
+    ----------
+    path : str or path
+        A CSV or TSV file, or a workbook. Residues, in one- or three-letter codes, or nucleotide
+        words run along the top or down the side.
+
+    Returns
+    -------
+    dict
+        For each scale's name, each residue's value, or None. Pass it as `properties`.
+
+    Examples
+    --------
+    >>> _ = (tmp_path / "scales.csv").write_text("name,A,C,G,T\nrings,2,1,2,1\n")
+    >>> protlag.read_scales(tmp_path / "scales.csv")
+    {'rings': {'A': 2.0, 'C': 1.0, 'G': 2.0, 'T': 1.0}}
+    """
     return {name: dict(sorted(row.items())) for name, row in _read_table(os.fspath(path)).items()}
 
 
 def read_matrix(path: Location) -> Table:
-    """Distances for `matrix`, with residues on both axes. The row is the earlier residue."""
+    r"""Read distances of your own between residues.
+
+    Parameters
+    ----------
+    path : str or path
+        A CSV or TSV file, or a workbook, with the 20 residues on both axes. The row is the earlier
+        residue of a pair.
+
+    Returns
+    -------
+    dict
+        For each residue, its distance to each. Pass it as `matrix`.
+
+    Examples
+    --------
+    >>> letters = "ACDEFGHIKLMNPQRSTVWY"
+    >>> rows = [["", *letters], *([a, *(str(int(a != b)) for b in letters)] for a in letters)]
+    >>> _ = (tmp_path / "unlike.csv").write_text("\n".join(map(",".join, rows)))
+    >>> protlag.read_matrix(tmp_path / "unlike.csv")["A"]["C"]
+    1.0
+    """
     rows = _read_table(os.fspath(path))
     spelt = {**AXES[2], **AXES[3]}
     by_residue = {spelt.get(name.upper(), name): row for name, row in rows.items()}
