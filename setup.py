@@ -17,7 +17,7 @@ FLAGS += ["-fno-math-errno", "-fno-trapping-math"]  # these change no value, and
 EXTRA_FLAGS = os.environ.get("PROTLAG_FLAGS", "").split()  # come last, so they can override
 AVX2 = ["-mavx2", "-mfma", "-mpopcnt"]
 AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vnni"))]
-X86_FLAGS = {"_avx2": AVX2, "_avx512": AVX512}
+X86_FLAGS = {"_avx2": AVX2, "_avx512": AVX512, "_shares_avx2": AVX2, "_shares_avx512": AVX512}
 DIRECTIVES = {
     "boundscheck": False,
     "cdivision": True,

@@ -21,7 +21,8 @@ COMMANDS = {
     "merge": "join the parts that encode --shard wrote",
     "windows": "encode windows of each record",
     "mutants": "encode the single substitutions of each sequence",
-    "plot": "draw features or a profile",
+    "explain": "write each residue's share of a linear model's score",
+    "plot": "draw features, a profile, shares or weights",
     "ifeature": "take iFeature's flags and write its file",
     "possum": "take POSSUM's flags and write its file",
 }
@@ -125,6 +126,8 @@ def _load(name: str) -> Command:
             from . import windows as command
         case "mutants":
             from . import mutants as command
+        case "explain":
+            from . import explain as command
         case "plot":
             from . import plot as command
         case "ifeature":
