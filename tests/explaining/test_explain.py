@@ -100,6 +100,7 @@ class Mine(PseAAC):
         ("aac", ["a"] * 20, {}, "array of numbers"),
         ("aac", None, {}, "give descriptors and weights"),
         ("aac", np.ones(20), {"short": "skip"}, "drops records"),
+        ("aac", np.ones(20), {"sparse": True}, "no option 'sparse'"),
         ("aac", np.ones(20), {"lag": 3}, "no option 'lag'"),
         ("pseaac:lag=400", np.ones(420), {"short": "error"}, "'H6QJ35': too short"),
     ],

@@ -71,6 +71,15 @@ def test_more_classes_and_regression():
     assert_adds_up(model, model.predict(PROFILES)[:, 1], target=1)
 
 
+def test_sparse_features_with_a_fill():
+    model = make_pipeline(Encoder("kmer", sparse=True, fill=0), svm.SVR(kernel="linear"))
+    peptides = ["MKVL", "MKKA", "W"]
+    with pytest.warns(protlag.DataWarning):
+        shares = protlag.explain(model.fit(peptides, [1, 2, 4]), peptides)
+    with pytest.warns(protlag.DataWarning):
+        np.testing.assert_allclose(list(map(sum, shares)), model.predict(peptides))
+
+
 def test_the_intercept_is_shared_equally():
     model = make_pipeline(Encoder("aac"), linear_model.Ridge()).fit(["AAC", "CCD"], [5, 7])
     expected = (model[-1].coef_[:3] + model[-1].intercept_) / 3

@@ -113,7 +113,7 @@ def test_plots(arguments, text):
     [
         (["profile", PSSM, "-o", "a.csv"], "ends in .png"),
         (["profile", PSSM, "--id", "P4", "-o", "a.png"], "no records have the id 'P4'"),
-        (["pseaac", FASTA, "--end", "3", "-o", "a.png"], "are for a profile"),
+        (["pseaac", FASTA, "--end", "3", "-o", "a.png"], "--end does not suit pseaac"),
     ],
 )
 def test_plot_refusals(arguments, message, capsys):

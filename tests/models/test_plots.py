@@ -40,11 +40,35 @@ def test_each_lag_is_a_map_with_the_earlier_position_down():
 @pytest.mark.parametrize(("groups", "sign"), [(None, 1), ((0, 1), -1)])
 def test_the_difference_between_groups(groups, sign):
     features = protlag.encode(PROFILES, PseAAC(), PSSMSDT(lag=1))
-    (image,) = images(plot.pssm_dt(features, labels=LABELS, groups=groups))
+    image, spread = images(plot.pssm_dt(features, labels=LABELS, groups=groups))
     values = PSSMSDT(lag=1)(PROFILES)
     expected = sign * (values[1::2].mean(axis=0) - values[::2].mean(axis=0))
     np.testing.assert_allclose(image.get_array().diagonal(), expected)
     assert image.get_array().count() == 20
+    variances = [values[first::2].var(axis=0, ddof=1) for first in (0, 1)]
+    np.testing.assert_allclose(spread.get_array().diagonal(), np.mean(variances, axis=0) ** 0.5)
+
+
+@pytest.mark.parametrize(
+    "labels", [("0", "1"), ("-1", "+1"), ("-", "+"), ("9", "10"), ("negative", "Positive")]
+)
+def test_the_label_that_sorts_first_is_subtracted(labels):
+    figure = plot.pssm_dt(PROFILES[:2], PSSMSDT(1), labels=labels)
+    assert figure.get_suptitle() == f"{labels[1]} (n = 1) minus {labels[0]} (n = 1)"
+    assert len(images(figure)) == 1  # one record has no spread
+
+
+def test_whiskers_and_bands_reach_one_deviation():
+    texts, descriptor = ["AACD", "AAAD", "AAAA"], PseAAC(2)
+    bars, lines = plot.pseaac(texts, descriptor).axes
+    np.testing.assert_allclose(
+        bars.collections[0].get_segments()[0], [[0, 0.5], [0, 1]], atol=1e-15
+    )
+    terms = [plot.pseaac(text, descriptor).axes[1].lines[0].get_ydata()[0] for text in texts[:2]]
+    _, lines = plot.pseaac(texts[:2], descriptor).axes
+    corners = lines.collections[0].get_paths()[0].vertices
+    reach = np.ptp(corners[corners[:, 0] == 1, 1]) / 2
+    assert reach == pytest.approx(np.std(terms, ddof=1))
 
 
 def test_pseaac_shows_frequencies_and_weighted_correlations():

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.options import Options, SharedOptions
-from ..errors import InputError, ParameterError, import_extra
-from ..explaining.models import is_model, score_of
+from ..errors import ParameterError
+from ..explaining.models import load_model, score_of
 from ..explaining.rules import rule_for
 from ..explaining.score import Score
 from ..explaining.table import table_destination, write_shares
@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output-format", choices=("csv", "tsv"), help="if the name does not tell it")
     add("--precision", type=int, metavar="DIGITS", help="round the shares to so many digits")
     add("-q", "--quiet", action="store_true", help="leave out the progress and the summary")
-    add_options(parser, "run", Options, without=["dtype"])
+    add_options(parser, "run", Options, without=["dtype", "sparse"])
     add_input_arguments(parser, without=[*SharedOptions.declared(), "label"])
 
 
@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
     options, score = given_options(arguments, Options, ReadOptions), None
     path = Path(arguments.model or arguments.weights).expanduser()
     if arguments.model:
-        score = score_of(_load(path), arguments.target, given_options(arguments, Options))
+        score = score_of(load_model(path), arguments.target, given_options(arguments, Options))
         options.setdefault("alphabet", score.encoding.options.alphabet)
     descriptors = score.encoding.descriptors if score else arguments.descriptors
     settings = Settings.of(descriptors, options, arguments.recipe)  # type: ignore[arg-type]
@@ -81,16 +81,3 @@ def run(arguments: argparse.Namespace) -> None:
         say(f"rejected: {reject}")
     if not arguments.quiet:
         say(f"{counted(records)}; wrote {counted(rows, 'share')}")
-
-
-def _load(path: Path) -> object:
-    joblib = import_extra("joblib", "sklearn")
-    try:
-        model = joblib.load(path)
-    except OSError:
-        raise
-    except Exception as error:  # unpickling can raise anything
-        raise InputError(f"this is not a model that joblib can load ({error!r})", path) from None
-    if not is_model(model):
-        raise InputError(f"this holds a {type(model).__name__}, not a scikit-learn pipeline", path)
-    return model

@@ -3,11 +3,13 @@
 import argparse
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import plot
 from ..core.definition import Kind
 from ..errors import InputError, ParameterError
+from ..explaining.models import last_weights, load_model, predictions
+from ..explaining.table import read_shares
 from ..io.options import ReadOptions
 from ..io.output.destination import protect
 from ..io.output.staging import Staging
@@ -17,25 +19,47 @@ from ..pipeline.specs import parse_descriptor
 from ..plot.groups import find_columns
 from ..plot.heat_maps import CELL
 from ..report import Report
+from ..scans import mutants
 from .arguments import add_input_arguments, given_options
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 FORMATS = ("png", "svg", "pdf")
+# The flags that suit each subject. Any other subject is a descriptor, which is like features.
+FLAGS = {
+    "features": ("id", "groups"),
+    "profile": ("id", "start", "end"),
+    "shares": ("id", "start", "end", "smooth"),
+    "mutants": ("id", "start", "end", "model", "target"),
+    "weights": ("target",),
+    "pssm-dt-weights": ("target",),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "subject",
         metavar="WHAT",
-        help="profile; a descriptor such as pseaac, apseaac or pssm-dt:lag=3; "
-        "or features, for a file that encode wrote",
+        help="profile; a descriptor such as pseaac, apseaac or pssm-dt:lag=3; features, for a file "
+        "that encode wrote; shares, for a table that explain wrote; mutants, for a protein and "
+        "--model; or weights or pssm-dt-weights, for a saved pipeline",
     )
     add_input_arguments(parser)
     add = parser.add_argument_group("picture").add_argument
     add("-o", "--output", required=True, metavar="FILE", help="ending in .png, .svg or .pdf")
     add("--id", help="draw this record alone (default: the mean, or two labelled groups)")
     add("--groups", nargs=2, metavar="LABEL", help="the two labels to compare, first minus second")
-    add("--start", type=int, metavar="N", help="a profile's first position to draw, from 1")
-    add("--end", type=int, metavar="N", help="and its last")
+    add("--start", type=int, metavar="N", help="the first position to draw, from 1")
+    add("--end", type=int, metavar="N", help="and the last")
+    add("--smooth", type=int, metavar="N", help="add the running mean of N shares")
+    add(
+        "--model",
+        metavar="FILE",
+        help="a saved pipeline that scores the mutants; loading one runs code, so take only a "
+        "file that you trust",
+    )
+    add("--target", metavar="CLASS", help="whose score to draw (default: the second of two)")
     add("--title", metavar="TEXT", help="in place of the record's id or the groups' names")
 
 
@@ -46,30 +70,54 @@ def run(arguments: argparse.Namespace) -> None:
         raise ParameterError(f"{path}: a picture is a file that ends in .png, .svg or .pdf")
     if not path.parent.is_dir():
         raise ParameterError(f"{path}: there is no folder {path.parent}")
+    suiting = FLAGS.get(arguments.subject, FLAGS["features"])
+    for flag in sorted({flag for flags in FLAGS.values() for flag in flags}.difference(suiting)):
+        if getattr(arguments, flag) is not None:
+            subjects = ", ".join(name for name, flags in FLAGS.items() if flag in flags)
+            raise ParameterError(f"--{flag} does not suit {arguments.subject}, only {subjects}")
     _draw(arguments, path).savefig(picture := BytesIO(), format=format, dpi=150)
     with Staging(path) as staging:
         staging.open().write(picture.getvalue())
 
 
-def _draw(arguments: argparse.Namespace, output: Path) -> Any:
-    span = {
-        key: value for key in ("start", "end") if (value := getattr(arguments, key)) is not None
-    }
-    if arguments.groups if arguments.subject == "profile" else span:
-        raise ParameterError("--start and --end are for a profile, and --groups is for features")
-    if arguments.subject == "profile":
-        return plot.profile(_read(arguments, "profiles", output), title=arguments.title, **span)
-    if arguments.subject == "features":
-        protect([output], [Path(arguments.inputs[0]).expanduser()])
-        data, descriptor = _stored(arguments), None
-        draw = plot.pssm_dt if find_columns(data, CELL) else plot.pseaac
-    else:
-        tables: list[Path] = []
-        descriptor = parse_descriptor(arguments.subject, tables)
-        protect([output], tables)
-        data = _read(arguments, descriptor.takes, output)
-        draw = plot.pseaac if descriptor.takes == "sequences" else plot.pssm_dt
-    return draw(data, descriptor, groups=arguments.groups, title=arguments.title)
+def _draw(arguments: argparse.Namespace, output: Path) -> "Figure":
+    given = {key: getattr(arguments, key) for key in ("start", "end", "smooth", "groups", "title")}
+    given = {key: value for key, value in given.items() if value is not None}
+    match arguments.subject:
+        case "profile":
+            return plot.profile(_read(arguments, "profiles", output), **given)
+        case "shares":
+            name, sequence, shares = read_shares(_one_file(arguments, output), arguments.id)
+            return plot.shares(shares, sequence, **{"title": name} | given)
+        case "mutants":
+            return _scan(arguments, output, given)
+        case "weights" | "pssm-dt-weights" as subject:
+            weights = last_weights(load_model(_one_file(arguments, output)), arguments.target)
+            return (plot.weights if subject == "weights" else plot.pssm_dt_weights)(
+                *weights, **given
+            )
+        case "features":
+            stored = _stored(_one_file(arguments, output), arguments)
+            draw = plot.pssm_dt if find_columns(stored.columns, CELL) else plot.pseaac
+            return draw(stored, **given)
+    tables: list[Path] = []
+    descriptor = parse_descriptor(arguments.subject, tables)
+    protect([output], tables)
+    draw = plot.pseaac if descriptor.takes == "sequences" else plot.pssm_dt
+    return draw(_read(arguments, descriptor.takes, output), descriptor, **given)
+
+
+def _scan(arguments: argparse.Namespace, output: Path, given: dict[str, Any]) -> "Figure":
+    if arguments.model is None:
+        raise ParameterError("mutants need a saved pipeline to score them: give it with --model")
+    protect([output], [path := Path(arguments.model).expanduser()])
+    protein, model = _read(arguments, "sequences", output), load_model(path)
+    if len(protein) != 1:
+        raise InputError(f"there are {len(protein):,} proteins: choose one with --id")
+    scan = mutants(protein[0])
+    label, scores = predictions(model, protein.concatenate([protein, scan]), arguments.target)
+    given.setdefault("title", protein.ids[0])
+    return plot.mutants(scores[1:], scan, wild_type=scores[0], label=label, **given)
 
 
 def _read(arguments: argparse.Namespace, kind: Kind, output: Path) -> Any:
@@ -82,10 +130,16 @@ def _read(arguments: argparse.Namespace, kind: Kind, output: Path) -> Any:
     return batch[_chosen(batch.ids, arguments)]
 
 
-def _stored(arguments: argparse.Namespace) -> Features:
+def _one_file(arguments: argparse.Namespace, output: Path) -> Path:
     if len(arguments.inputs) > 1 or given_options(arguments, ReadOptions):
-        raise ParameterError("features come from one file, which takes no reading options")
-    stored = read_features(arguments.inputs[0])
+        cause = f"{arguments.subject} come from one file, which takes no reading options"
+        raise ParameterError(cause)
+    protect([output], [path := Path(arguments.inputs[0]).expanduser()])
+    return path
+
+
+def _stored(path: Path, arguments: argparse.Namespace) -> Features:
+    stored = read_features(path)
     rows = _chosen(stored.ids, arguments)
     labels = None if stored.labels is None else stored.labels[rows]
     return Features(stored.ids[rows], stored.columns, stored.values[rows], labels)

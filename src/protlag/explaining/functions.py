@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
 
 
-@takes_options(Options, without=("dtype",))
+@takes_options(Options, without=("dtype", "sparse"))
 def explain(
     model: "Descriptors | Pipeline",
     data: object,
@@ -58,6 +58,8 @@ def explain(
     [array([0.  , 0.25, 0.25, 0.  ]), array([0.5, 0. ])]
     """
     given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() & {"dtype", "sparse"}:
+        raise ParameterError(f"shares are arrays of float64, so explain has no option {name!r}")
     if Options.of(given).short == "skip":
         raise ParameterError('short="skip" drops records, and a list of shares has no ids')
     if is_model(model):

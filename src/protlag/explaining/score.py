@@ -106,7 +106,9 @@ class Score:
 
     @cached_property
     def _unfilled(self) -> Encoding:
-        options = replace(self.encoding.options, fill=None, dtype="float64", threads=1)
+        options = replace(
+            self.encoding.options, fill=None, dtype="float64", sparse=False, threads=1
+        )
         return replace(self.encoding, options=options)
 
     def _add(

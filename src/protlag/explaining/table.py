@@ -1,20 +1,22 @@
-"""Stream a table of id, position, residue and share."""
+"""Stream a table of id, position, residue and share, and read one record of it back."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..batches import Batch, Profiles, Texts
 from ..errors import InputError, ParameterError
-from ..io.output.cells import to_cells
+from ..io.delimited import as_number, read_delimited
+from ..io.output.cells import from_cells, to_cells
 from ..io.output.destination import Destination
 from ..io.output.numbers import render_lines
 from ..io.output.rows import Schema
 from ..io.output.text import CsvWriter
 from ..io.output.writer import VALUES, Piece
 from ..io.source import Source
-from ..kernels import SHORT, Bytes
+from ..kernels import SHORT, Bytes, Floats
 from ..pipeline.progress import progress_bar
 from ..pipeline.settings import Settings
 from ..report import Report, WarningKind
@@ -22,6 +24,7 @@ from ..scans.recorded import check_cut_alike
 from ..workers import Workers
 from .score import Score
 
+HEADING = ["id", "position", "residue", "share"]
 PIECE_POSITIONS = 1 << 16
 NO_SEQUENCE = WarningKind(
     "no sequence", "without the protein's letters, so each residue is X (--sequences gives them)"
@@ -38,7 +41,7 @@ def write_shares(
 ) -> tuple[int, int]:
     """Return the number of records that were read, and of rows that were written."""
     destination.protect([source.files, *source.pipes, *settings.files])
-    schema, records = Schema(["position", "residue", "share"].__iter__, 3, "float64", ()), 0
+    schema, records = Schema(HEADING[1:].__iter__, 3, "float64", ()), 0
     with (
         Workers(source.threads) as workers,
         progress_bar(progress) as show,
@@ -58,6 +61,31 @@ def write_shares(
             show(source.progress, f"{records:,} records")
         writer.finish(None)
     return records, writer.rows
+
+
+def read_shares(path: Path, name: str | None) -> tuple[str, str, Floats]:
+    """The id, the residues and the shares of the record of that name, or else of the only one."""
+    rows = read_delimited(path)
+    if next(rows, (1, []))[1] != HEADING:
+        raise InputError(f"a table of shares has the columns {', '.join(HEADING)}", path, 1)
+    wanted, residues, shares = name, [], list[float]()
+    for line, cells in rows:
+        (own,) = from_cells(cells[:1])
+        wanted = own if wanted is None else wanted
+        if own != wanted and name is None:
+            raise InputError(
+                f"this is a second record: choose one, as in --id {wanted}", path, line
+            )
+        if own == wanted:
+            share = as_number(cells[-1])
+            if len(cells) != 4 or cells[1] != str(len(shares) + 1) or share is None:
+                cause = f"expected position {len(shares) + 1} here, with its residue and its share"
+                raise InputError(cause, path, line, own)
+            residues.append(cells[2])
+            shares.append(share)
+    if not shares:
+        raise InputError(f"no record has the id {name!r}" if name else "it has no rows", path)
+    return str(wanted), "".join(residues), np.array(shares)
 
 
 def table_destination(path: str | None, format: str | None, precision: int | None) -> Destination:

@@ -14,8 +14,8 @@ from ..errors import InputError, ParameterError
 from ..kernels import Floats
 from ..pipeline import Features
 from ..tables import PROTEIN
-from .canvas import ABOVE, BELOW, PLAIN, printable, start_figure
-from .groups import Columns, as_features, find_columns, split
+from .canvas import ABOVE, BELOW, PLAIN, one_for_each, printable, start_figure
+from .groups import Columns, as_features, find_columns, pooled_deviation, split
 
 RESIDUE, TERM = f"([{PROTEIN.letters}])", r"(?:(.+)\.)?lag(\d+)"
 LINE_STYLES = ("-", "--", ":", "-.")
@@ -23,19 +23,40 @@ MARKERS = "os^vDPX*"
 
 
 def pseaac(
-    data: Any,
+    data: object,
     descriptor: Descriptor | str | None = None,
     *,
-    labels: Any = None,
-    groups: Sequence[Any] | None = None,
+    labels: ArrayLike | None = None,
+    groups: Sequence[object] | None = None,
     title: str | None = None,
-    figure: Any = None,
+    figure: Figure | None = None,
 ) -> Figure:
-    """PseAAC's composition and its correlation by lag, of sequences or of their `Features`.
+    """Draw PseAAC's composition, and its correlation by lag.
 
-    It shows one protein, the mean of many or, if they have labels, the means of two `groups`. The
-    shared denominator is taken out, so that neither panel depends on the other. A record that is
-    too short for the lag counts in the composition alone, which `Features` must hold as `aac`.
+    It shows one protein, the mean of many or, if they have labels, the means of two `groups`.
+    Whiskers and bands reach one standard deviation from a mean. The shared denominator is taken
+    out, so that neither panel depends on the other. A record that is too short for the lag counts
+    in the composition alone, which `Features` must hold as `aac`.
+
+    Parameters
+    ----------
+    data : sequences, or their Features
+        The records to draw.
+    descriptor : Descriptor or str, default PseAAC()
+        For sequences: PseAAC in any of its three modes.
+    labels : array, optional
+        Each record's group, in place of its own label.
+    groups : pair of labels, optional
+        The two to draw, the first in red. By default that is the label which sorts last.
+    title : str, optional
+        The picture's title.
+    figure : Figure, optional
+        The figure to draw on, in place of a new one.
+
+    Examples
+    --------
+    >>> proteins = protlag.read_sequences("examples/proteins.fasta")
+    >>> protlag.plot.pseaac(proteins, labels=[0, 1] * 4).savefig(tmp_path / "groups.png")
     """
     features = as_features(data, descriptor, PseAAC(), AAC())
     residues, terms = pseaac_columns(features)
@@ -52,6 +73,9 @@ def pseaac(
     for number, (group, colour) in enumerate(zip(parts, (ABOVE, BELOW), strict=False)):
         mean, places = group.mean(), np.arange(20) + (number + 0.5) * width - 0.4
         in_bars[group.name] = bars.bar(places, mean[:20], width, color=colour)
+        deviation = pooled_deviation([group])
+        low, high = mean - deviation, mean + deviation
+        bars.vlines(places, np.maximum(low[:20], 0), high[:20], "0.2", linewidth=0.7)
         for kind, name in enumerate(dict.fromkeys(properties.tolist())):
             own = properties == name
             style = {
@@ -60,10 +84,14 @@ def pseaac(
                 "markersize": 3,
             }
             (line,) = lines.plot(lags[own], mean[20:][own], color=colour, **style)
+            band = {"color": colour, "alpha": 0.15, "linewidth": 0 if own.sum() > 1 else 8}
+            lines.fill_between(lags[own], low[20:][own], high[20:][own], **band)
             in_lines.setdefault(printable(name), line)
     bars.set_xticks(range(20), [letter for (letter,) in residues.values()])
-    bars.set(title="Composition", xlabel="amino acid", ylabel="frequency")
-    lines.set(title="Correlation by lag", xlabel="lag", ylabel="weight \N{MULTIPLICATION SIGN} tau")
+    spread = ", mean \N{PLUS-MINUS SIGN} SD" * any(len(part.rows) > 1 for part in parts)
+    bars.set(title="Composition", xlabel="amino acid", ylabel="frequency" + spread)
+    term = "weight \N{MULTIPLICATION SIGN} tau"
+    lines.set(title="Correlation by lag", xlabel="lag", ylabel=term + spread)
     counts = [(np.count_nonzero(~np.isnan(part.rows[:, 20])), len(part.rows)) for part in parts]
     if any(some < total for some, total in counts):
         shares = " and ".join(f"{some:,} of {total:,}" for some, total in counts)
@@ -100,8 +128,8 @@ def _without_denominator(features: Features, residues: Columns, terms: Columns) 
 
 def pseaac_columns(features: Features) -> tuple[Columns, Columns]:
     """The 20 frequencies and the lag terms of the first kind of PseAAC among the features."""
-    terms = find_columns(features, TERM)
-    for name, residues in find_columns(features, RESIDUE).items():
+    terms = find_columns(features.columns, TERM)
+    for name, residues in find_columns(features.columns, RESIDUE).items():
         if "pseaac" in name and len(residues) == 20 and name in terms:
             return residues, terms[name]
     raise ParameterError(f"{features} has no columns such as pseaac.A and pseaac.lag1 to draw")
@@ -114,14 +142,32 @@ def weights(
     top: int = 20,
     label: str = "weight",
     title: str | None = None,
-    figure: Any = None,
+    figure: Figure | None = None,
 ) -> Figure:
-    """The `top` columns that weigh most in a model, from its `coef_` or `feature_importances_`."""
-    names, numbers = list(columns), np.atleast_1d(np.squeeze(np.asarray(values, float)))
-    if numbers.shape != (len(names),):
-        raise ParameterError(
-            f"expected one weight for each of {len(names):,} columns, not shape {numbers.shape}"
-        )
+    """Draw the columns that weigh most in a model, as bars.
+
+    Parameters
+    ----------
+    values : array of shape (width,)
+        A weight for each column, such as a model's `coef_` or `feature_importances_`.
+    columns : list of str
+        The columns' names, such as a pipeline's `model[:-1].get_feature_names_out()`.
+    top : int, default 20
+        How many to draw.
+    label : str, default "weight"
+        What the numbers are.
+    title : str, optional
+        The picture's title.
+    figure : Figure, optional
+        The figure to draw on, in place of a new one.
+
+    Examples
+    --------
+    >>> columns = protlag.AAC().columns
+    >>> protlag.plot.weights(np.linspace(-1, 2, 20), columns, top=5).savefig(tmp_path / "w.png")
+    """
+    names = list(columns)
+    numbers = one_for_each(values, len(names), "column")
     order = np.argsort(-np.abs(numbers), kind="stable")[: check_int("top", top, 1, 200)][::-1]
     figure = start_figure(figure, 6.5, 1.2 + 0.22 * len(order), title)
     axes = figure.add_subplot()
