@@ -108,3 +108,18 @@ class Mine(PseAAC):
 def test_refusals(model, weights, options, message):
     with pytest.raises(protlag.ProtlagError, match=message):
         explain(model, PROTEINS, weights, **options)
+
+
+@quietly
+@pytest.mark.parametrize(
+    ("descriptor", "records"),
+    [
+        (PseAAC(), protlag.mutants(PROTEINS[0][:40])),
+        (CKSAAP(2), protlag.windows(PROTEINS, 21, residues="K")),
+        (PSSMDT(2), protlag.windows(PROFILES, 21, residues="K")),
+    ],
+)
+def test_windows_and_mutants_are_records_like_any(descriptor, records):
+    weights = weights_for(descriptor)
+    shares, copies = (explain(descriptor, given, weights) for given in (records, list(records)))
+    np.testing.assert_allclose(np.concatenate(shares), np.concatenate(copies), atol=1e-14)

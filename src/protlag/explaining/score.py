@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..batches import Batch, offsets_of
+from ..batches import Batch, offsets_of, slices
 from ..core.definition import Definition
-from ..core.encoding import SLAB_VALUES, SLAB_WORK, Encoding, Records, slices
+from ..core.encoding import SLAB_VALUES, SLAB_WORK, Encoding, Records
 from ..core.policies import prepare_input
 from ..errors import ParameterError
 from ..kernels import Bytes, Floats, Job, default_backend, default_threads, load_backend
