@@ -1,7 +1,6 @@
 """Sizes past which input is refused. Each is far above real use."""
 
-import os
-
+from ._platform import physical_memory
 from .errors import ParameterError
 
 MAX_RECORD_LENGTH = 20_000_000  # residues or bases; titin has 35,000
@@ -28,7 +27,7 @@ def check_width(width: int, subject: object) -> None:
 
 def check_fits_in_memory(rows: int, width: int, itemsize: int) -> None:
     size = rows * width * itemsize
-    if size > 1 << 28 and size > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+    if size > 1 << 28 and size > physical_memory():
         raise ParameterError(
             f"{rows:,} rows of {width:,} columns need {format_bytes(size)}, which is more memory "
             "than this machine has; encode_file writes them to a file a batch at a time"

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn, Protocol
 
+from .._platform import SIGPIPE, STOPPING_SIGNALS, die_of, is_closed_pipe
 from .._version import __version__
 from ..errors import DataWarning, ParameterError, ProtlagError
 from .messages import say
@@ -26,7 +27,6 @@ COMMANDS = {
     "ifeature": "take iFeature's flags and write its file",
     "possum": "take POSSUM's flags and write its file",
 }
-STOPPING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
 
 class Command(Protocol):
@@ -55,9 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     status = _run(sys.argv[1:])
     gc.freeze()
     if status > 128:
-        # Dying of the signal itself tells a shell's loop to stop too.
-        signal.signal(status - 128, signal.SIG_DFL)
-        os.kill(os.getpid(), status - 128)
+        die_of(status - 128)
     return status
 
 
@@ -74,8 +72,6 @@ def _run(argv: Sequence[str]) -> int:
             command.run(arguments)
             sys.stdout.flush()
             return 0
-    except BrokenPipeError:
-        return 128 + signal.SIGPIPE
     except KeyboardInterrupt as stop:
         say("interrupted")
         return 128 + (stop.args[0] if isinstance(stop, Stopped) else signal.SIGINT)
@@ -83,6 +79,8 @@ def _run(argv: Sequence[str]) -> int:
         say(f"error: {error}")
         return 2 if isinstance(error, ParameterError) else 1
     except OSError as error:
+        if is_closed_pipe(error):
+            return 128 + SIGPIPE
         named = error.filename and error.strerror
         say(f"error: {error.filename}: {error.strerror}" if named else f"error: {error}")
         return 1

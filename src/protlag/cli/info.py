@@ -19,6 +19,7 @@ EXTRAS = {
     "plot": "matplotlib",
     "polars": "polars",
     "sklearn": "sklearn",
+    "sparse": "scipy",
 }
 
 
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
         "version": __version__,
         "backend": f"{default_backend()} (available: {', '.join(available_backends())})",
         "threads": default_threads(),
-        "OpenMP": "yes" if HAS_OPENMP else "no: built without it, so each kernel uses one thread",
+        "OpenMP": "yes" if HAS_OPENMP else "no: Python's threads share the work",
         "extras": ", ".join(extra for extra, name in EXTRAS.items() if find_spec(name)) or "none",
         "Python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
         "numpy": np.__version__,

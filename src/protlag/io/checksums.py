@@ -50,6 +50,11 @@ class FileSet:
         self.starts = offsets_of(self.status["size"])
         self.size = int(self.starts[-1])
 
+    def holds(self, path: PathLike[str]) -> bool:
+        """Whether this file is one of them, under any name."""
+        status = _files.stat_files([fspath(path)])
+        return bool((self.status[["device", "inode"]] == status[["device", "inode"]]).any())
+
     def check_unchanged(self, workers: Workers) -> None:
         """Of many files, only the large ones: a small one is read in one go, and checked then."""
         is_few = len(self.paths) <= FILES_AT_A_TIME

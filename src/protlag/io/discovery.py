@@ -12,6 +12,7 @@ from glob import glob
 from hashlib import sha256
 from typing import Any
 
+from .._platform import is_absent, slashed
 from ..batches import Batch
 from ..errors import InputError, ParameterError
 from ..report import Report, WarningKind
@@ -91,9 +92,14 @@ class InputList:
             if sys.stdin is None or sys.stdin.closed:
                 raise InputError("standard input is closed; give a file, or pipe one in", name)
             return self._add_pipe(STANDARD_INPUT, sys.stdin.buffer)
+        drive, rest = os.path.splitdrive(slashed(name))
+        if drive and not rest.startswith("/"):  # as in D:a.pssm, whose id is not D:a
+            name = os.path.abspath(name)
         try:
             mode = os.stat(name).st_mode
-        except FileNotFoundError:
+        except OSError as error:
+            if not is_absent(error):
+                raise
             for match in self._matches(name):
                 self._add(match, alone=False)
             return None
@@ -143,7 +149,7 @@ class InputList:
         self, path: str, spelt: Collection[str], exists: Callable[[str], bool] = os.path.exists
     ) -> bool:
         """Whether each name in the path is that of data, or one that the user spelt out."""
-        for part in re.finditer(r"([^/]+)/?", path):
+        for part in re.finditer(r"([^/]+)/?", slashed(path)):
             if part[1] not in spelt and not is_data(part[0]):
                 self._pass_over(path[: part.end()], exists)
                 return False
@@ -152,7 +158,7 @@ class InputList:
     def _members(self, members: list[Member], archive: str) -> list[Member]:
         counts = Counter(member.name for member in members)
         self.journals |= {m.name: m for m in members if m.name.endswith(f"/{JOURNAL}")}
-        spelt = {*archive.split("/"), ".."}
+        spelt = {*slashed(archive).split("/"), ".."}
         names = _sorted(list(counts))
         wanted = [name for name in names if self._is_wanted(name, spelt, counts.__contains__)]
         repeated = [name for name in wanted if counts[name] > 1]
@@ -164,7 +170,7 @@ class InputList:
         pattern = os.path.expanduser(name)
         if os.path.exists(pattern):
             return [pattern]
-        spelt, found = set(pattern.split("/")), []
+        spelt, found = set(slashed(pattern).split("/")), []
         takes_any = not is_data(os.path.basename(pattern))  # as with *.source
         for path in _sorted(glob(pattern, recursive=True)):
             if os.path.isdir(path):

@@ -48,7 +48,7 @@ class Journals:
         folder, file = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         with self.lock:
             if folder not in self.folders:
-                self.folders[folder] = self._read(os.path.join(folder, JOURNAL))
+                self.folders[folder] = self._read(f"{folder}/{JOURNAL}" if folder else JOURNAL)
         query = self.folders[folder].get(without_compression(file))
         return query.checksum if query and query.had_hit else None
 

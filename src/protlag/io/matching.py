@@ -11,6 +11,7 @@ from typing import IO
 
 import numpy as np
 
+from .._platform import slashed
 from ..batches import Profiles, Sequences
 from ..core.sources import FILLED_SOURCE
 from ..errors import InputError
@@ -146,7 +147,7 @@ class Matcher:
         long = id_of(stem_for(name)) if 9 * len(name) > LONGEST_STEM else name
         for other in (
             re.sub(r"[|/:]", "_", name),
-            id_of(name.replace("/", "_")),
+            id_of(slashed(name).replace("/", "_")),
             long,
             *_fields(name),
         ):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from urllib.parse import quote, unquote_to_bytes
 
+from .._platform import KEPT_IN_FILE_NAMES, is_device_name, slashed
 from ..kernels import _texts
 
 COMPRESSION_SUFFIXES = {"gz", "bgz", "bz2", "xz", "zst"}
@@ -48,7 +49,7 @@ def is_data(name: str) -> bool:
 
 def may_be_data(path: str, exists: Callable[[str], bool]) -> bool:
     """Whether a path that is not read could hold records all the same, given what lies by it."""
-    name = path[path.rfind("/", 0, -1) + 1 :]
+    name = slashed(path)[slashed(path).rfind("/", 0, -1) + 1 :]
     stem, suffix = os.path.splitext(path)
     owners = [stem + other for other in OWNERS.get(suffix, ())]
     if name == NO_HITS:
@@ -62,7 +63,8 @@ def _is_clutter(name: str) -> bool:
 
 def natural_order(paths: list[str]) -> list[int]:
     """The order of paths, folder by folder, with numbers as numbers: p1, p2, p10."""
-    return sorted(range(len(paths)), key=_texts.natural_keys(paths).__getitem__)
+    keys = _texts.natural_keys(list(map(slashed, paths)))
+    return sorted(range(len(paths)), key=keys.__getitem__)
 
 
 def has_profile_suffix(path: str) -> bool:
@@ -80,7 +82,7 @@ def without_compression(path: str) -> str:
 
 def id_of(path: str) -> str:
     """A file's name less its format and compression suffixes."""
-    name = path.rpartition("/")[2]
+    name = slashed(path).rpartition("/")[2]
     while (parts := name.rpartition("."))[0] and parts[2].lower() in SUFFIXES:
         name = parts[0]
     if "%" in name or not name.isascii():
@@ -90,10 +92,10 @@ def id_of(path: str) -> str:
 
 def stem_for(record_id: str) -> str:
     """A safe file name that `id_of` turns back into the id, unless that is very long."""
-    stem = quote(record_id, safe="|")
+    stem = quote(record_id, safe=KEPT_IN_FILE_NAMES)
     if id_of(stem) != record_id:
         stem = stem.replace(".", "%2E")
-    if stem.startswith(("-", ".")) or CLUTTER.match(stem):
+    if stem.startswith(("-", ".")) or CLUTTER.match(stem) or is_device_name(stem):
         stem = f"%{ord(stem[0]):02X}{stem[1:]}"
     if len(stem) > LONGEST_STEM:
         stem = f"{stem[: LONGEST_STEM - 17]}-{sha256(stem.encode()).hexdigest()[:16]}"

@@ -2,24 +2,20 @@
 
 from libc.errno cimport EINTR, errno
 from libc.stdint cimport int64_t, uint8_t
-from posix.fcntl cimport O_CLOEXEC, O_RDONLY, open
-from posix.stat cimport stat, struct_stat
-from posix.unistd cimport close, read
 
 import numpy as np
 
 cdef extern from "Python.h":
     bytes PyUnicode_EncodeFSDefault(object path)
 
-cdef extern from * nogil:
-    """
-    #ifdef __APPLE__
-    #define st_mtim st_mtimespec
-    #endif
-    """
+cdef extern from "files.h" nogil:
+    ctypedef struct Status:
+        int64_t size, modified, device, inode
 
-cdef struct Status:
-    int64_t size, modified, device, inode
+    void find_status(const char* path, Status* status)
+    int open_to_read(const char* path)
+    Py_ssize_t read(int file, void* out, size_t size)
+    int close(int file)
 
 STATUS = np.dtype([(name, np.int64) for name in ("size", "modified", "device", "inode")])
 
@@ -39,24 +35,17 @@ def stat_files(list paths not None):
     cdef const char* path = joined
     table = np.zeros(len(paths), STATUS)
     cdef Status[::1] out = table
-    cdef struct_stat found
     cdef Py_ssize_t index
     with nogil:
         for index in range(out.shape[0]):
-            if stat(path, &found) == 0:
-                out[index] = Status(
-                    found.st_size,
-                    found.st_mtim.tv_sec * 1000000000LL + found.st_mtim.tv_nsec,
-                    found.st_dev,
-                    found.st_ino,
-                )
+            find_status(path, &out[index])
             path = next_path(path)
     return table
 
 
 cdef bint read_file(const char* path, uint8_t* out, Py_ssize_t size) noexcept nogil:
     """It asks for a byte too many, so that one call also shows that the file ends there."""
-    cdef int file = open(path, O_RDONLY | O_CLOEXEC)
+    cdef int file = open_to_read(path)
     cdef Py_ssize_t done = 0, count = 1
     if file < 0:
         return False

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..errors import ParameterError
@@ -42,10 +43,15 @@ class Job(NamedTuple):
     threads: int
 
 
+def _is_built(module: str) -> bool:
+    """A compiler that lacks a backend's instructions leaves it out."""
+    return find_spec(f"{__package__}.{module}") is not None
+
+
 # Fastest first, and whether this CPU can run each
 BACKENDS = {
-    "avx512": _machine.HAS_AVX512,
-    "avx2": _machine.HAS_AVX2,
+    "avx512": _machine.HAS_AVX512 and _is_built("_avx512"),
+    "avx2": _machine.HAS_AVX2 and _is_built("_avx2"),
     "portable": True,
     "numpy": True,
 }
@@ -66,7 +72,7 @@ def load_backend(name: str) -> "Kernels":
     if name not in BACKENDS:
         raise ParameterError(f"backend must be one of {', '.join(BACKENDS)}, not {name!r}")
     if not BACKENDS[name]:
-        raise ParameterError(f"backend {name!r} needs instructions that this CPU lacks")
+        raise ParameterError(f"backend {name!r} needs instructions that this CPU or build lacks")
     # Importing a build for another CPU would crash the process, so each waits to be chosen.
     match name:
         case "avx512":

@@ -80,4 +80,5 @@ def _after_fork_in_child() -> None:
 # So the team ends before a fork. A child whose parent did not do that uses Python's threads.
 _released = False
 _team_is_safe = HAS_OPENMP and not _is_forked_child()
-os.register_at_fork(before=_before_fork, after_in_child=_after_fork_in_child)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_after_fork_in_child)

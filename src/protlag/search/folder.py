@@ -1,12 +1,12 @@
 """Write a folder of profiles, with the journal that lets a run resume."""
 
-import fcntl
 import json
 import os
 import re
 from pathlib import Path
 from typing import Self
 
+from .._platform import lock_file
 from ..errors import InputError, ParameterError
 from ..io.journal import Query, checksum_of, journal_line, parse_journal
 from ..io.names import JOURNAL, NO_HITS, id_of, stem_for
@@ -24,7 +24,7 @@ class ProfileFolder:
 
     def __enter__(self) -> Self:
         self.path.mkdir(parents=True, exist_ok=True)
-        self.journal = (self.path / JOURNAL).open("a+", buffering=1, errors="replace")
+        self.journal = (self.path / JOURNAL).open("a+", 1, "utf-8", "replace", newline="\n")
         try:
             self._resume()
         except BaseException:
@@ -37,7 +37,7 @@ class ProfileFolder:
 
     def _resume(self) -> None:
         try:
-            fcntl.flock(self.journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            lock_file(self.journal.fileno())
         except BlockingIOError:
             raise InputError("another run is writing to this folder", self.path) from None
         except OSError:  # some cluster file systems have no locks

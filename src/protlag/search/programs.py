@@ -60,7 +60,7 @@ def run_program(search: Search, name: str, *arguments: object) -> None:
 
 
 def write_numbered(path: Path, sequences: Iterable[str]) -> None:
-    with path.open("w") as file:
+    with path.open("w", newline="\n") as file:
         file.writelines(f">{number}\n{letters}\n" for number, letters in enumerate(sequences))
 
 
@@ -82,7 +82,10 @@ def link_database(search: Search) -> str:
     folder, name = os.path.split(os.path.abspath(search.database))
     link = search.scratch / "linked"
     link.unlink(missing_ok=True)
-    link.symlink_to(folder)
+    try:
+        link.symlink_to(folder, target_is_directory=True)
+    except OSError:  # Windows keeps links for administrators, and some file systems have none
+        return os.path.join(folder, name)
     return f"linked/{name}"
 
 

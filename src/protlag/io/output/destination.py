@@ -8,8 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ...core.parameters import check_int
 from ...errors import ParameterError
 from ...workers import Workers
@@ -71,10 +69,10 @@ class Destination:
 
 def protect(outputs: Iterable[Path], inputs: Iterable[Path | int | FileSet]) -> None:
     """Refuse to replace an input (a path, a file descriptor or a set), or a read-only file."""
-    existing = {path: path.stat() for path in outputs if path.exists()}
+    existing = [path for path in outputs if path.exists()]
     for one in inputs if existing else ():
         for path in existing:
-            if _is_among(existing[path], one):
+            if _is_among(path, one):
                 raise ParameterError(f"{path} is also an input: give the output another name")
     for path in existing:
         if path.is_dir() or not os.access(path, os.W_OK):
@@ -82,12 +80,11 @@ def protect(outputs: Iterable[Path], inputs: Iterable[Path | int | FileSet]) -> 
             raise OSError(code, os.strerror(code), str(path))
 
 
-def _is_among(status: os.stat_result, files: Path | int | FileSet) -> bool:
+def _is_among(path: Path, files: Path | int | FileSet) -> bool:
     if isinstance(files, FileSet):
-        same = files.status["inode"].view(np.uint64) == status.st_ino
-        return status.st_dev in files.status["device"].view(np.uint64)[same].tolist()
+        return files.holds(path)
     with suppress(FileNotFoundError):  # such as a file that only a Dask client has read
-        return os.path.samestat(os.stat(files), status)
+        return os.path.samestat(os.stat(files), path.stat())
     return False
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
-from ..._platform import locked_folder
+from ..._platform import check_replaceable, locked_folder
 from .paths import RECIPE, beside, compression_of
 
 STANDARD_OUTPUT = Path("-")
@@ -80,6 +80,8 @@ class Staging:
         if not moves:
             return
         with locked_folder(self.path.parent):  # so that two runs cannot mix their files
+            for _, final in moves:
+                check_replaceable(final)
             beside(self.path, RECIPE).unlink(missing_ok=True)
             try:
                 for staged, final in moves:
@@ -91,12 +93,14 @@ class Staging:
                 raise
 
     def _discard(self) -> None:
-        for staged in self.staged.values():
-            with suppress(OSError):
-                staged.unlink()
-        while self.files and not self.is_stream:  # closing a full pipe would wait
-            with suppress(OSError, ValueError):
-                self.files.pop().close()
+        try:
+            while self.files and not self.is_stream:  # closing a full pipe would wait
+                with suppress(OSError, ValueError):
+                    self.files.pop().close()
+        finally:
+            for staged in self.staged.values():
+                with suppress(OSError):
+                    staged.unlink()
 
 
 class _TextOutput:
