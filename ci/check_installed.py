@@ -1,25 +1,39 @@
-"""Check an installed protlag: its outputs, its OpenMP, its typing files and its imports."""
+"""Check an installed protlag: its OpenMP, its backends, its typing files and the examples' outputs.
 
+Usage: check_installed.py openmp|pool OUTPUT_FOLDER [FOLDER_TO_COMPARE_WITH]
+"""
+
+import platform
+import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 
 import protlag
+from protlag.kernels import HAS_OPENMP
 
-proteins, profiles, threading = sys.argv[1:]
+threading, *folders = sys.argv[1:]
 package = Path(protlag.__file__).parent
 examples = Path(__file__).parents[1] / "examples"
+extensions = {path.name.split(".")[0] for path in package.glob("kernels/*.so")}
+extensions |= {path.stem for path in package.glob("kernels/*.pyd")}
 
 assert "site-packages" in package.parts
-assert (threading == "threads") == protlag.kernels.HAS_OPENMP
+assert (threading == "openmp") == HAS_OPENMP
 assert (package / "py.typed").exists()
-for extension in package.rglob("*.so"):
-    assert extension.with_name(extension.name.split(".")[0] + ".pyi").exists(), extension
+assert extensions <= {path.stem for path in package.glob("kernels/*.pyi")}
+assert ({"_avx2", "_avx512"} <= extensions) == (platform.machine() in ("x86_64", "AMD64"))
 
-for path, descriptor, records in [
-    (proteins, protlag.PseAAC(), protlag.read_sequences(examples / "proteins.fasta")),
-    (profiles, protlag.PSSMDT(), protlag.read_profiles(examples / "pssm")),
+Path(folders[0]).mkdir(exist_ok=True)
+for source, output, descriptor, read in [
+    ("proteins.fasta", "proteins.csv", protlag.PseAAC(), protlag.read_sequences),
+    ("pssm", "profiles.npy", protlag.PSSMDT(), protlag.read_profiles),
 ]:
-    expected = descriptor(records, backend="numpy")
-    np.testing.assert_allclose(protlag.read_features(path).values, expected, rtol=1e-12)
+    command = ["encode", examples / source, "-o", Path(folders[0], output)]
+    subprocess.run([sys.executable, "-m", "protlag", *command], check=True)
+    found, other = (protlag.read_features(Path(folders[place], output)) for place in (0, -1))
+    expected = descriptor(read(examples / source), backend="numpy")
+    np.testing.assert_allclose(found.values, expected, rtol=1e-12)
+    np.testing.assert_array_equal(found.values, other.values)
+    assert (found.ids, found.columns) == (other.ids, other.columns)
