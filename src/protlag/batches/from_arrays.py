@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..kernels import Integers, _pack
+from ..kernels import Integers, narrow_scores
 from ..limits import MAX_RECORD_LENGTH
 from ..tables import PROFILE_COLUMNS
 from .base import offsets_of
@@ -38,7 +38,7 @@ class LooseProfiles:
         start = key.start or 0
         offsets = self.offsets[start : start + len(matrices) + 1] - self.offsets[start]
         scores: Any = np.empty((offsets[-1], 20), np.int8)
-        if not _pack.narrow_scores(matrices, scores):
+        if not narrow_scores(matrices, scores):
             joined = matrices[0] if len(matrices) == 1 else np.concatenate(matrices, dtype=float)
             scores = np.require(joined, np.float64, ["C", "A"])
         batch = Profiles(np.full(len(scores), ord("X"), np.uint8), offsets, self.names[key], scores)

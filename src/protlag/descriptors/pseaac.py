@@ -1,13 +1,15 @@
 """Chou's pseudo amino acid composition, in its three modes."""
 
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from ..batches import Sequences
 from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels, lags
 from ..core.parameters import integer, not_negative
-from ..kernels import Floats, Job, Statistic
+from ..kernels import Floats, Job, Statistic, common_unit
 from ..tables import PROTEIN, as_matrix, as_scales, kernel_scales, matrix_values, scale_name
+from ..tables.matrices import Matrix
 from .channels import each_with_itself, lag_outermost
 
 RESIDUES = Labels("{}", PROTEIN.letters)
@@ -145,6 +147,17 @@ class DistancePseAAC(PseudoComposition):
     averaged: ClassVar[bool] = True
 
     def compute_terms(self, batch: Sequences, frequencies: Floats, terms: Floats, job: Job) -> None:
-        coding, squares = PROTEIN.coding(), matrix_values(self.matrix, 2)
-        job.kernels.word_counts(job, batch.letters, coding, (0,), frequencies)
-        job.kernels.lagged_lookups(job, batch.letters, coding, squares, terms, self.averaged)
+        job.kernels.word_counts(job, batch.letters, PROTEIN.coding(), (0,), frequencies)
+        sum_squared_distances(batch, self.matrix, terms, job, self.averaged)
+
+
+def sum_squared_distances(
+    batch: Sequences, matrix: Matrix, out: Floats, job: Job, mean: bool
+) -> None:
+    squares, unit = _squares_and_unit(matrix)
+    job.kernels.lagged_lookups(job, batch.letters, PROTEIN.coding(), squares, out, mean, unit)
+
+
+@lru_cache(maxsize=64)
+def _squares_and_unit(matrix: Matrix) -> tuple[Floats, float]:
+    return matrix_values(matrix, 2), common_unit(matrix_values(matrix))

@@ -9,7 +9,7 @@ from ..core.parameters import integer
 from ..kernels import Floats, Job, Scaling, Statistic
 from ..tables import PROFILE_COLUMNS
 from .pssm_dt import ALL_CELLS
-from .pssm_sums import COLUMNS, sum_columns
+from .pssm_sums import COLUMNS
 
 SIGNS = ("positive", "negative")
 GROUPS = ("FWY", "LM", "IV", "AST", "NH", "QED", "RK", "C", "G", "P")
@@ -45,7 +45,6 @@ class PsePSSM(ProfileDescriptor):
         return COLUMNS + Labels("{1}.lag{0}", lags(self.lag), PROFILE_COLUMNS)
 
     def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
-        sum_columns(batch, out[:, :20], job, Scaling.ZSCORE)
         job.kernels.profile_products(
             job,
             batch.scores,
@@ -53,6 +52,7 @@ class PsePSSM(ProfileDescriptor):
             out[:, 20:],
             Statistic.SQUARED_DIFFERENCE,
             Scaling.ZSCORE,
+            means=out[:, :20],
         )
 
 

@@ -7,8 +7,8 @@ from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels, lags
 from ..core.parameters import integer
 from ..kernels import Floats, Job
-from ..tables import PROTEIN, as_matrix, matrix_values
-from .pseaac import DistancePseAAC
+from ..tables import as_matrix
+from .pseaac import DistancePseAAC, sum_squared_distances
 
 
 class SOCN(SequenceDescriptor):
@@ -43,8 +43,7 @@ class SOCN(SequenceDescriptor):
         return Labels("lag{}", lags(self.lag))
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        squares = matrix_values(self.matrix, 2)
-        job.kernels.lagged_lookups(job, batch.letters, PROTEIN.coding(), squares, out, mean=False)
+        sum_squared_distances(batch, self.matrix, out, job, mean=False)
 
 
 class QSO(DistancePseAAC):

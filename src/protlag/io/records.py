@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..batches import Profiles, Sequences
 from ..errors import InputError
-from ..kernels import Floats, _pack
+from ..kernels import Floats, narrow_scores
 from ..limits import format_bytes
 from ..report import Report, WarningKind
 from ..tables import PROFILE_COLUMNS
@@ -43,7 +43,7 @@ class Profile:
     def of(cls, source: str, letters: bytes, scores: Floats) -> "Profile":
         """From finite scores, which become int8 if they all can."""
         narrow = np.empty(scores.shape, np.int8)
-        fits = _pack.narrow_scores([scores], narrow)
+        fits = narrow_scores([scores], narrow)
         return cls(source, letters, (narrow if fits else scores).tobytes())
 
     @classmethod

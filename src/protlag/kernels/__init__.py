@@ -16,8 +16,8 @@ from .arguments import (
     Scores,
     Statistic,
 )
-from .backends import Job, available_backends, default_backend, load_backend
-from .scales import prepare_scales
+from .backends import Job, available_backends, default_backend, load_backend, narrow_scores
+from .scales import common_unit, prepare_scales
 from .threads import HAS_OPENMP, default_threads, openmp_is_usable
 
 __all__ = [
@@ -38,9 +38,11 @@ __all__ = [
     "Scores",
     "Statistic",
     "available_backends",
+    "common_unit",
     "default_backend",
     "default_threads",
     "load_backend",
+    "narrow_scores",
     "openmp_is_usable",
     "prepare_scales",
 ]

@@ -2,19 +2,11 @@
 
 from cpython.bytes cimport PyBytes_AsString, PyBytes_Size
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
-from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT32_MAX, int64_t, uint8_t, uint64_t
 
 import numpy as np
 
 include "letters.pxi"
-
-ctypedef fused Number:
-    int8_t
-    int16_t
-    int32_t
-    int64_t
-    float
-    double
 
 
 cdef inline const uint8_t* bytes_of(text, Py_ssize_t* size) except NULL:
@@ -117,55 +109,3 @@ def pack_spans(
             end += pack_one(&text[starts[i]], stops[i] - starts[i], &out[end], &marks[i])
             ends[i + 1] = end
     return letters[:end], offsets, table
-
-
-cdef bint narrow(const Number* values, Py_ssize_t count, int8_t* out) noexcept nogil:
-    cdef Py_ssize_t i, start
-    cdef int differing = 0
-    cdef Number value
-    for start in range(0, count, 4096):
-        for i in range(start, min(start + 4096, count)):
-            value = values[i]
-            if Number is float or Number is double:  # converting what is out of range is undefined
-                value = value if value > -128 else -128
-                value = value if value < 127 else 127
-            out[i] = <int8_t><int32_t>value
-            differing |= <Number>out[i] != values[i]
-        if differing:
-            return False
-    return True
-
-
-def narrow_scores(list matrices not None, int8_t[:, ::1] out not None):
-    cdef const uint8_t[::1] raw
-    cdef const void* values
-    cdef Py_ssize_t count, size, done = 0
-    cdef int8_t* target
-    cdef bint fits
-    for matrix in matrices:
-        if matrix.dtype.char not in "bhilqfd" or not matrix.dtype.isnative:
-            matrix = matrix.astype(np.float64)
-        matrix = np.array(matrix, order="C") if not matrix.flags.carray else matrix
-        count, size = matrix.size, matrix.itemsize
-        if done + count > out.shape[0] * out.shape[1]:
-            raise ValueError("out is too small")
-        if count == 0:
-            continue
-        raw = matrix.data.cast("B")
-        values, target = &raw[0], &out[0, 0] + done
-        if matrix.dtype.kind == "f" and size == 4:
-            fits = narrow(<const float*>values, count, target)
-        elif matrix.dtype.kind == "f":
-            fits = narrow(<const double*>values, count, target)
-        elif size == 1:
-            fits = narrow(<const int8_t*>values, count, target)
-        elif size == 2:
-            fits = narrow(<const int16_t*>values, count, target)
-        elif size == 4:
-            fits = narrow(<const int32_t*>values, count, target)
-        else:
-            fits = narrow(<const int64_t*>values, count, target)
-        if not fits:
-            return False
-        done += count
-    return True

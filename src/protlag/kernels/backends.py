@@ -5,6 +5,9 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..errors import ParameterError
 from . import _machine
 from .arguments import Bytes, Integers
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
         class_patterns = staticmethod(reference.class_patterns)
         count_unknown = staticmethod(reference.count_unknown)
         lagged_lookups = staticmethod(reference.lagged_lookups)
+        narrow_scores = staticmethod(reference.narrow_scores)
         profile_products = staticmethod(reference.profile_products)
         pseudo_composition = staticmethod(reference.pseudo_composition)
         range_sums = staticmethod(reference.range_sums)
@@ -84,3 +88,8 @@ def load_backend(name: str) -> "Kernels":
         case _:
             from . import reference as module  # type: ignore[no-redef]
     return cast("Kernels", module)
+
+
+def narrow_scores(matrices: list[NDArray[np.number]], out: NDArray[np.int8]) -> bool:
+    """Copy the matrices end to end, if every value is a whole number that fits in a byte."""
+    return load_backend(default_backend()).narrow_scores(matrices, out)

@@ -18,6 +18,12 @@ def prepare_scales(values: Floats, standardize: bool = True) -> Scales:
     return Scales(levels, terms)
 
 
+def common_unit(values: Floats) -> float:
+    """The largest short decimal of which all values are whole multiples, or 0 if there is none."""
+    _, _, unit, top = _as_levels(np.append(values, 0))
+    return unit if np.isfinite(top) else 0
+
+
 def _as_levels(row: Floats) -> tuple[Floats, float, float, float]:
     largest = float(np.abs(row).max())
     for decimals in range(MAX_DECIMALS + 1 if largest < 1e9 else 0):

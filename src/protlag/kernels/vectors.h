@@ -39,9 +39,15 @@ typedef VECTOR(int32_t) Pairs;
 typedef VECTOR(double) Doubles;
 typedef VECTOR(uint8_t) Tallies;
 
+/* For memcpy, GCC may move a vector in halves, and a load of the whole must then wait. */
+typedef double Unaligned __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+#define load_vector(vector, source) (*(vector) = (__typeof__(*(vector)))*(const Unaligned *)(source))
+PRIMITIVE void store_doubles(double *target, Doubles values) { *(Unaligned *)target = values; }
+
 /* Subtracting zero, unlike adding it, is an identity that compilers remove. */
 PRIMITIVE Doubles repeat_double(double value) { return value - (Doubles){0}; }
 PRIMITIVE Pairs repeat_int(int32_t value) { return value - (Pairs){0}; }
+PRIMITIVE Pairs add_pairs(Pairs a, Pairs b) { return a + b; }
 PRIMITIVE Doubles add_doubles(Doubles a, Doubles b) { return a + b; }
 PRIMITIVE Doubles subtract_doubles(Doubles a, Doubles b) { return a - b; }
 PRIMITIVE Doubles divide_doubles(Doubles a, Doubles b) { return a / b; }
@@ -52,6 +58,36 @@ PRIMITIVE Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b) {
 #else
     return total + a * b;
 #endif
+}
+
+PRIMITIVE Doubles multiply_doubles(Doubles a, Doubles b) { return a * b; }
+
+/* The bits of a / b, short of overflow, at a fraction of its cost (Markstein's correction). */
+PRIMITIVE Doubles divide_by_known(Doubles a, Doubles b, Doubles one_over_b) {
+#if defined(X86)
+    Doubles quotient = a * one_over_b;
+    return X86(fmadd_pd)(X86(fnmadd_pd)(quotient, b, a), one_over_b, quotient);
+#else
+    return a / b;
+#endif
+}
+
+/* Each value that is below zero, and zero for the others; none may be -0. `count` starts at
+   COUNT_BASE, where adding 1 to the bits of a double adds 1 to its value. */
+#define COUNT_BASE 0x1p52
+PRIMITIVE Doubles take_negatives(Doubles values, Doubles *count) {
+#if VECTOR_BYTES == 64
+    __mmask8 below = _mm512_cmp_pd_mask(values, (Doubles){0}, _CMP_LT_OQ);
+    *count = (Doubles)_mm512_mask_add_epi64((raw)*count, below, (raw)*count, X86(set1_epi64)(1));
+    values = _mm512_maskz_mov_pd(below, values);
+#else
+    typedef VECTOR(int64_t) Bits;
+    Bits below = VECTOR_BYTES == 32 ? (Bits)values < 0 : (Bits)(values < 0); /* off the FMA ports */
+    *count = (Doubles)((Bits)*count - below);
+    values = (Doubles)(below & (Bits)values);
+#endif
+    keep_in_register(*count);
+    return values;
 }
 
 PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
@@ -122,6 +158,28 @@ PRIMITIVE Doubles fold_doubles(Doubles a, Doubles b, int level) {
 #endif
 }
 
+/* The first four columns of a vector of rows, which are `step` doubles apart. */
+PRIMITIVE void load_columns(const double *first, int step, Doubles *columns) {
+#if defined(X86)
+    Doubles rows[4];
+    EACH(i, 4) {
+#if VECTOR_BYTES == 64
+        const double *row = first + (i + i / 2 * 2) * step;
+        rows[i] = _mm512_castpd256_pd512(_mm256_loadu_pd(row));
+        rows[i] = _mm512_insertf64x4(rows[i], _mm256_loadu_pd(row + 2 * step), 1);
+#else
+        rows[i] = _mm256_loadu_pd(first + i * step);
+#endif
+    }
+    Doubles a = X86(unpacklo_pd)(rows[0], rows[1]), b = X86(unpacklo_pd)(rows[2], rows[3]);
+    Doubles c = X86(unpackhi_pd)(rows[0], rows[1]), d = X86(unpackhi_pd)(rows[2], rows[3]);
+    columns[0] = (Doubles)EVEN_PARTS(a, b), columns[1] = (Doubles)EVEN_PARTS(c, d);
+    columns[2] = (Doubles)ODD_PARTS(a, b), columns[3] = (Doubles)ODD_PARTS(c, d);
+#else
+    EACH(i, 4) columns[i] = (Doubles){first[i], first[step + i]};
+#endif
+}
+
 /* One half of the 32-bit lanes, as doubles. */
 PRIMITIVE Doubles half_to_doubles(Pairs values, int half) {
 #if VECTOR_BYTES == 64
@@ -176,20 +234,51 @@ PRIMITIVE ShortTable short_table(const int16_t *entries) {
     return table;
 }
 
+/* This one gives LOOKED_UP_SHORTS on every build. */
+#define LOOKED_UP_SHORTS 32
+#define SHUFFLES_SHORTS (VECTOR_BYTES > 16) /* else it takes them one at a time */
+
 PRIMITIVE void look_up_shorts(const ShortTable *table, const uint8_t *codes, int16_t *out) {
 #if VECTOR_BYTES == 64
     raw index = _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)codes));
     _mm512_storeu_si512(out, _mm512_permutexvar_epi16(index, (raw)table->parts[0]));
 #elif VECTOR_BYTES == 32
-    raw index = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)codes));
-    raw bytes = _mm256_blendv_epi8(_mm256_shuffle_epi8((raw)table->parts[0], index),
-                                   _mm256_shuffle_epi8((raw)table->parts[1], index),
-                                   _mm256_slli_epi16(index, 3));
-    __m128i low = _mm256_castsi256_si128(bytes), high = _mm256_extracti128_si256(bytes, 1);
-    _mm_storeu_si128((void *)out, _mm_unpacklo_epi8(low, high));
-    _mm_storeu_si128((void *)(out + 8), _mm_unpackhi_epi8(low, high));
+    const char *bytes = (const char *)table;
+    raw index = _mm256_permute4x64_epi64(_mm256_loadu_si256((const void *)codes), 0xD8);
+    /* A shuffle gives zero for an index with its top bit set. */
+    raw first = (raw)((Tallies)index + 0x70), second = (raw)((Tallies)index - 16);
+    raw low = shuffle16(bytes, first) | shuffle16(bytes + 32, second);
+    raw high = shuffle16(bytes + 16, first) | shuffle16(bytes + 48, second);
+    _mm256_storeu_si256((void *)out, _mm256_unpacklo_epi8(low, high));
+    _mm256_storeu_si256((void *)(out + 16), _mm256_unpackhi_epi8(low, high));
 #else
-    EACH(i, VECTOR_BYTES / 2) out[i] = ((const int16_t *)table)[codes[i]];
+    EACH(i, LOOKED_UP_SHORTS) out[i] = ((const int16_t *)table)[codes[i]];
+#endif
+}
+
+/* Pairs of a short of `a` and one of `b`, from one half of each 128 bits. */
+PRIMITIVE Pairs interleave_shorts(Pairs a, Pairs b, int half) {
+#if defined(X86)
+    return (Pairs)(half ? X86(unpackhi_epi16)((raw)a, (raw)b) : X86(unpacklo_epi16)((raw)a, (raw)b));
+#else
+    VECTOR(int16_t) x = (VECTOR(int16_t))a, y = (VECTOR(int16_t))b, mixed = {0};
+    EACH(i, 4) mixed[2 * i] = x[4 * half + i], mixed[2 * i + 1] = y[4 * half + i];
+    return (Pairs)mixed;
+#endif
+}
+
+/* Pairs of a level, which takes `size` 1 or 2 bytes in memory, and a zero. */
+PRIMITIVE Pairs widen_levels(const void *levels, int size) {
+#if VECTOR_BYTES == 64
+    if (size == 1) return (Pairs)_mm512_cvtepi8_epi32(_mm_loadu_si128(levels)) & 0xFFFF;
+    return (Pairs)_mm512_cvtepu16_epi32(_mm256_loadu_si256(levels));
+#else
+#if VECTOR_BYTES == 32
+    if (size == 2) return (Pairs)_mm256_cvtepu16_epi32(_mm_loadu_si128(levels));
+#endif
+    Pairs pairs = {0};
+    EACH(i, INT_LANES) pairs[i] = size == 1 ? ((int8_t *)levels)[i] : ((int16_t *)levels)[i];
+    return pairs & 0xFFFF;
 #endif
 }
 
@@ -368,6 +457,7 @@ PRIMITIVE void load_places(const uint8_t **starts, const int *widths, ByteLanes 
 #endif
 }
 
+#define lowest_bit(bits) __builtin_ctzll(bits)
 #define prefetch(address) __builtin_prefetch(address)
 
 PRIMITIVE int count_bits(uint64_t bits) {

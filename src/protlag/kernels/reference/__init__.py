@@ -1,7 +1,14 @@
 """The kernels in numpy: the statement of what each computes, and the check on the compiled ones."""
 
 from . import counts, properties
-from .profiles import profile_products, range_sums, residue_sums, signed_means, trigram_sums
+from .profiles import (
+    narrow_scores,
+    profile_products,
+    range_sums,
+    residue_sums,
+    signed_means,
+    trigram_sums,
+)
 from .row_scaling import pseudo_composition, rescale_counts, standard_scores
 from .sequences import class_patterns, count_unknown, lagged_lookups, scale_products, word_counts
 from .spans import update_pairs, update_products, update_words
@@ -11,6 +18,7 @@ __all__ = [
     "count_unknown",
     "counts",
     "lagged_lookups",
+    "narrow_scores",
     "profile_products",
     "properties",
     "pseudo_composition",

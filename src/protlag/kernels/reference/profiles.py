@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arguments import (
     SHORT,
@@ -19,6 +20,14 @@ from ..arguments import (
 )
 
 OFF_DIAGONAL = ~np.eye(20, dtype=bool)
+
+
+@np.errstate(invalid="ignore")
+def narrow_scores(matrices: list[NDArray[np.number]], out: NDArray[np.int8]) -> bool:
+    """Copy the matrices end to end, and say whether every score fits. If not, `out` is spoilt."""
+    joined = np.concatenate([out[:0], *matrices])
+    out[:] = joined
+    return np.array_equal(out, joined)
 
 
 def scaled_profiles(
@@ -51,16 +60,19 @@ def profile_products(
     scaling: Scaling = Scaling.NONE,
     lookup: Floats | None = None,
     mean: bool = True,
+    means: Floats | None = None,
 ) -> None:
     """Sum a statistic of S[j, a] and S[j + lag, b] over j, and with `mean` divide by L - lag.
 
     The statistic is a product, a covariance or a squared difference. `out` has a block for each
     lag, whose width chooses the cells: 400 for all, 380 for a != b, 20 for a = b. Scores are
-    first scaled or, if int8, replaced by lookup[score + 128].
+    first scaled or, if int8, replaced by lookup[score + 128]. `means` receives each column's mean.
     """
     width = out.shape[1] // len(lags)
     for record, values in enumerate(scaled_profiles(job, scores, scaling, lookup)):
         length = len(values)
+        if means is not None:
+            means[record] = values.mean(axis=0) if length else job.missing
         if statistic == Statistic.COVARIANCE and length:
             values = values - values.mean(axis=0)
         for lag, block in zip(lags, out[record].reshape(len(lags), width), strict=True):

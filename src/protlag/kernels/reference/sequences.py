@@ -50,9 +50,18 @@ def word_counts(
 
 @np.errstate(invalid="ignore")
 def lagged_lookups(
-    job: Task, letters: Bytes, coding: Coding, table: Floats, out: Floats, mean: bool = True
+    job: Task,
+    letters: Bytes,
+    coding: Coding,
+    table: Floats,
+    out: Floats,
+    mean: bool = True,
+    unit: float = 0,
 ) -> None:
-    """Sum table[earlier code, later code] from left to right, for lags 1..out.shape[1]."""
+    """Sum table[earlier code, later code] from left to right, for lags 1..out.shape[1].
+
+    A `unit` says that each entry is the square of a whole multiple of it. Sums may then be exact.
+    """
     layout = Layout(job, letters, coding, out.shape[1])
     entries = np.pad(table, (0, 1)).ravel()
     rows = layout.codes[: layout.size].astype(np.int16) * (layout.mask + 1)

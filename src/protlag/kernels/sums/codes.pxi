@@ -1,8 +1,8 @@
 # The first step of every sequence kernel: a record's letters as codes, and counts of them.
 
-# Uses vectors.pxi: count_bits, equal_bits, look_up_bytes, no_tallies, prefetch, round_up,
-#     tally_matches, total_four, Tallies, VECTOR_BYTES
-# Uses records.pxi: for_each_record, length_of, records_of, Records
+# Uses vectors.pxi: count_bits, equal_bits, look_up_bytes, lowest_bit, no_tallies, prefetch,
+#     round_up, tally_matches, total_four, Tallies, VECTOR_BYTES
+# Uses records.pxi: fill, for_each_record, length_of, records_of, Records
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -40,7 +40,13 @@ cdef inline Py_ssize_t load_codes(
     const Coder* coder, const Records* records, Py_ssize_t record, uint8_t* codes
 ) noexcept nogil:
     """Write the record's codes, then a stretch of masks, and return how many codes there are."""
-    cdef Py_ssize_t start = records.offsets[record], length = length_of(records, record), i
+    return load_span(coder, records.offsets[record], length_of(records, record), codes)
+
+
+cdef inline Py_ssize_t load_span(
+    const Coder* coder, Py_ssize_t start, Py_ssize_t length, uint8_t* codes
+) noexcept nogil:
+    cdef Py_ssize_t i
     cdef const uint8_t* letters = coder.letters + start
     if start + length + VECTOR_BYTES <= coder.size:
         for i from 0 <= i < length by VECTOR_BYTES:
@@ -110,37 +116,75 @@ cdef inline Py_ssize_t count_by_vectors(
     return total
 
 
-cdef inline void find_masks(
+cdef inline Py_ssize_t find_masks(
     const uint8_t* codes, Py_ssize_t length, int mask, int32_t* places
 ) noexcept nogil:
-    cdef Py_ssize_t start, count = 0
+    """Write the places of the masks, and return their number. There must be room for four more."""
+    cdef Py_ssize_t start, i, count = 0
+    cdef int32_t* target
     cdef uint64_t masks
     for start from 0 <= start < length by STRETCH:
         masks = equal_bits(codes + start, mask) & lowest_bits(length - start)
-        while masks:
-            places[count] = start + count_bits(~masks & (masks - 1))
-            count, masks = count + 1, masks & (masks - 1)
+        target, count = places + count, count + count_bits(masks)
+        while True:  # four at a time, as a branch for each would often be mispredicted
+            for i in range(4):
+                target[i] = start + lowest_bit(masks | <uint64_t>1 << 63)
+                masks &= masks - 1
+            if not masks:
+                break
+            target += 4
+    return count
+
+
+cdef inline Py_ssize_t mask_bytes(const Records* records) noexcept nogil:
+    return (records.longest + 4) * sizeof(int32_t)
 
 
 cdef inline uint64_t lowest_bits(Py_ssize_t count) noexcept nogil:
     return (<uint64_t>1 << count) - 1 if count < STRETCH else ~<uint64_t>0
 
 
-cdef inline bint count_pairs(
-    const uint8_t* codes, Py_ssize_t length, int mask, bint masked, Py_ssize_t lags, double* pairs
+cdef inline void take_broken_pairs(
+    const uint8_t* codes, Py_ssize_t length, int mask, const int32_t* places, Py_ssize_t masks,
+    Py_ssize_t lags, double* pairs
 ) noexcept nogil:
-    """Write how many unmasked pairs lags 1..lags have, and say whether any lag has none."""
-    cdef Py_ssize_t lag, i, count
-    cdef int32_t step
-    cdef bint short = lags > 0 and length <= lags
-    for step in range(<int32_t>lags):
-        pairs[step] = max(<int32_t>length - 1 - step, 0)
-    for lag in range(1, min(lags + 1, length) if masked else 0):
-        count = 0
-        for i from 0 <= i < length - lag by STRETCH:
-            count += count_bits(~(equal_bits(codes + i, mask) | equal_bits(codes + i + lag, mask)))
-        pairs[lag - 1], short = count, short or count == 0
-    return short
+    """At each lag, take off the known letters that lie so far after a mask."""
+    cdef Tallies tallies
+    cdef uint8_t masked[VECTOR_BYTES]
+    cdef Py_ssize_t lag, start, i
+    cdef int32_t count
+    for lag from 0 <= lag < lags by VECTOR_BYTES:
+        for start from 0 <= start < masks by 255:
+            tallies, count = no_tallies(), min(masks - start, 255)
+            for i in range(start, start + count):
+                tallies = tally_matches(tallies, codes + min(places[i] + 1 + lag, length), mask)
+            memcpy(masked, &tallies, VECTOR_BYTES)
+            for i in range(VECTOR_BYTES):
+                pairs[lag + i] -= count - masked[i]
+
+
+cdef inline bint count_pairs(
+    const uint8_t* codes, Py_ssize_t length, int mask, const int32_t* places, Py_ssize_t masks,
+    Py_ssize_t lags, double* pairs
+) noexcept nogil:
+    """Write how many unmasked pairs lags 1..lags have, and say whether any lag has none.
+
+    `pairs` has room for a stretch more.
+    """
+    cdef Py_ssize_t lag, reached = min(lags, length), empty = 0
+    cdef int32_t step, known = length - masks
+    if not masks:
+        for step in range(<int32_t>lags):
+            pairs[step] = max(known - 1 - step, 0)
+        return lags > 0 and length <= lags
+    for lag in range(reached):  # each known letter beyond the lag ends a pair, or a broken one
+        known -= codes[lag] != mask
+        pairs[lag] = known
+    take_broken_pairs(codes, length, mask, places, masks, reached, pairs)
+    fill(pairs + reached, lags - reached, 0)
+    for lag in range(lags):
+        empty += pairs[lag] == 0
+    return empty > 0
 
 
 cdef struct UnknownTask:
@@ -169,8 +213,11 @@ cdef void count_unknown_in(const void* context, Py_ssize_t group, char* _scratch
             for i in range(STRETCH):
                 codes[i] = task.coder.classes[letters[start + i] & 31] if start + i < end else 255
         masks = equal_bits(codes, task.coder.radix)
+        if start + STRETCH <= offsets[record + 1]:  # spares a branch where masks are common
+            task.counts[record] += count_bits(masks)
+            continue
         while masks:
-            while offsets[record + 1] <= start + count_bits(~masks & (masks - 1)):
+            while offsets[record + 1] <= start + lowest_bit(masks):
                 record += 1
             own = masks & lowest_bits(offsets[record + 1] - start)
             task.counts[record] += count_bits(own)

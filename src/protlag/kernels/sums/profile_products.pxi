@@ -24,7 +24,7 @@ cdef enum:
 cdef struct ProductTask:
     Records records
     Profile batch
-    Output out
+    Output out, means
     Py_ssize_t first_lag, lags, block_width
     int statistic
     bint mean
@@ -91,7 +91,7 @@ cdef void sum_blocks(
                 packed, COLUMNS, later, COLUMNS, steps, sums.lags * COLUMNS, sums.products,
                 sums.stride,
             )
-        if bias or task.statistic == COVARIANCE:
+        if bias or task.statistic == COVARIANCE or task.means.first != NULL:
             add_column_totals(packed, steps, sums.totals)
         if task.statistic == SQUARED_DIFFERENCE:
             add_column_products(packed, <char*>partners, True, steps, sums.squares)
@@ -188,8 +188,14 @@ cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch
     sums.products = <double*>(scratch + task.sums_at)
     sums.lags = max(min(task.lags, profile.length - task.first_lag), 0)
     sums.stride = round_up(sums.lags * COLUMNS, INT_LANES)
-    if sums.lags:
+    cdef bint has_means = task.means.first != NULL
+    cdef Py_ssize_t column
+    if sums.lags or has_means and profile.length:
         sum_profile(task, &profile, &sums, scratch)
+    for column in range(COLUMNS if has_means else 0):
+        row_of(&task.means, record)[column] = (
+            sums.totals[column] / profile.length if profile.length else task.records.missing
+        )
     finish_profile(task, profile, sums, record)
 
 
@@ -244,6 +250,7 @@ def profile_products(
     int scaling=arguments.Scaling.NONE,
     const double[::1] lookup=None,
     bint mean=True,
+    double[:, :] means=None,
 ):
     cdef ProductTask task
     cdef Py_ssize_t used = 0
@@ -254,7 +261,9 @@ def profile_products(
         raise ValueError("out needs 20, 380 or 400 columns for each lag of an unbroken range")
     task.first_lag, task.lags, task.statistic, task.mean = lags.start, len(lags), statistic, mean
     task.block_width = out.shape[1] // task.lags
-    task.out = output_of(out, &task.records, out.shape[1])
+    task.out, task.means.first = output_of(out, &task.records, out.shape[1]), NULL
+    if means is not None:
+        task.means = output_of(means, &task.records, COLUMNS)
 
     cdef Py_ssize_t reach = min(task.first_lag + task.lags, task.records.longest) + FILTER_LAGS
     cdef Py_ssize_t rows = min(BLOCK_ROWS, task.records.longest + 4 * PERIOD_STEPS)

@@ -1,16 +1,20 @@
 # The first step of every profile kernel: rows of scores, normalised as they are loaded.
 
-# Uses vectors.pxi: look_up_doubles, store_doubles, DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
+# Uses vectors.pxi: add_doubles, divide_by_known, fold_doubles, load, load_columns, look_up_doubles,
+#     multiply_doubles, repeat_double, round_up, store_doubles, subtract_doubles, Doubles,
+#     DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
 # Uses records.pxi: fill, length_of, Records, UNDEFINED
 
-from libc.math cimport NAN, sqrt
+from libc.math cimport NAN, fabs, sqrt
 from libc.stdint cimport int8_t, uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from . import arguments
 
 cdef enum:
     COLUMNS = 20
+    STANDARDIZED_ROWS = 32  # at a time, so that one row's chain of sums need not wait for another's
+    ROW_VECTORS = (COLUMNS + DOUBLE_LANES - 1) // DOUBLE_LANES
 
 cdef int NO_SCALING = arguments.Scaling.NONE
 cdef int MINMAX = arguments.Scaling.MINMAX
@@ -98,30 +102,90 @@ cdef Profile profile_of(
     return profile
 
 
-cdef inline double sum_of_row(const double* row) noexcept nogil:
-    """Add in numpy's order, so that every backend finds the same bits."""
-    cdef double w[8]
-    cdef int i
+cdef inline Doubles row_terms(Doubles values, Doubles mean, bint squared) noexcept nogil:
+    if squared:
+        values = subtract_doubles(values, mean)
+        values = multiply_doubles(values, values)
+    return values
+
+
+cdef inline void sum_rows(
+    const double* rows, const double* means, bint squared, double* sums
+) noexcept nogil:
+    """The sums of a vector of rows, or of their squares about their means.
+
+    They are added in numpy's order: DP-PSSM takes signs of differences, so the last bit counts.
+    """
+    cdef Doubles eights[8]  # [part of the row][row]
+    cdef Doubles rest[4]
+    cdef Doubles first, second, mean = repeat_double(0), total
+    cdef int i, row, level
     for i in range(8):
-        w[i] = row[i] + row[i + 8]
-    cdef double total = ((w[0] + w[1]) + (w[2] + w[3])) + ((w[4] + w[5]) + (w[6] + w[7]))
-    return total + row[16] + row[17] + row[18] + row[19]
+        row = i % DOUBLE_LANES
+        load(&first, rows + row * COLUMNS + i - row)
+        load(&second, rows + row * COLUMNS + i - row + 8)
+        if squared:
+            mean = repeat_double(means[row])
+        eights[i] = add_doubles(row_terms(first, mean, squared), row_terms(second, mean, squared))
+    for level in range(3):
+        for i in range(4 >> level):
+            if DOUBLE_LANES >> level > 1:
+                eights[i] = fold_doubles(eights[2 * i], eights[2 * i + 1], level)
+            else:
+                eights[i] = add_doubles(eights[2 * i], eights[2 * i + 1])
+    total = eights[0]
+    if squared:
+        load(&mean, means)
+    load_columns(rows + 16, COLUMNS, rest)
+    for i in range(4):
+        total = add_doubles(total, row_terms(rest[i], mean, squared))
+    store_doubles(sums, total)
 
 
-cdef inline void standardize_row(double* row) noexcept nogil:
-    cdef double squares[COLUMNS]
-    cdef double mean = sum_of_row(row) / COLUMNS, first = row[0], deviation
+cdef void standardize_odd_row(double* row, double mean, double deviation) noexcept nogil:
     cdef int column, differing = 0
     for column in range(COLUMNS):
-        differing += row[column] != first
-        row[column] -= mean
-        squares[column] = row[column] * row[column]
-    deviation = sqrt(sum_of_row(squares) / COLUMNS)
-    if not differing:
-        fill(row, COLUMNS, 0)
-        return
+        differing += row[column] != row[0]
     for column in range(COLUMNS):
-        row[column] /= deviation
+        row[column] = (row[column] - mean) / deviation + 0.0 if differing else 0  # never -0
+
+
+cdef void standardize_rows(double* rows, Py_ssize_t count) noexcept nogil:
+    """At most STANDARDIZED_ROWS."""
+    cdef double means[STANDARDIZED_ROWS]
+    cdef double deviations[STANDARDIZED_ROWS]
+    cdef double inverses[STANDARDIZED_ROWS]
+    cdef double last[DOUBLE_LANES * COLUMNS]  # the rows that do not fill a vector
+    cdef Doubles values[ROW_VECTORS]
+    cdef Py_ssize_t i, whole = count - count % DOUBLE_LANES, padded = round_up(count, DOUBLE_LANES)
+    cdef double* row
+    cdef int v
+    if whole < count:
+        memset(last, 0, sizeof(last))
+        memcpy(last, rows + whole * COLUMNS, (count - whole) * COLUMNS * sizeof(double))
+    for i from 0 <= i < count by DOUBLE_LANES:
+        sum_rows(rows + i * COLUMNS if i < whole else &last[0], NULL, False, means + i)
+    for i in range(padded):
+        means[i] /= COLUMNS
+    for i from 0 <= i < count by DOUBLE_LANES:
+        sum_rows(rows + i * COLUMNS if i < whole else &last[0], means + i, True, deviations + i)
+    for i in range(padded):
+        deviations[i] = sqrt(deviations[i] / COLUMNS)
+        inverses[i] = 1 / deviations[i]
+    for i in range(count):
+        row = rows + i * COLUMNS
+        if not 1e-13 * fabs(means[i]) + 1e-100 < deviations[i] < 1e100:  # perhaps constant
+            standardize_odd_row(row, means[i], deviations[i])
+            continue
+        for v in range(ROW_VECTORS):
+            load(&values[v], row + min(v * DOUBLE_LANES, COLUMNS - DOUBLE_LANES))
+            values[v] = divide_by_known(
+                subtract_doubles(values[v], repeat_double(means[i])),
+                repeat_double(deviations[i]),
+                repeat_double(inverses[i]),
+            )
+        for v in range(ROW_VECTORS):
+            store_doubles(row + min(v * DOUBLE_LANES, COLUMNS - DOUBLE_LANES), values[v])
 
 
 cdef inline void look_up_scores(
@@ -165,6 +229,6 @@ cdef void load_rows(
         for i in range(size):
             rows[i] = (rows[i] - low) * inverse_span
     elif profile.scaling == ZSCORE:
-        for i from 0 <= i < size by COLUMNS:
-            standardize_row(rows + i)
+        for i from 0 <= i < size by STANDARDIZED_ROWS * COLUMNS:
+            standardize_rows(rows + i, min((size - i) // COLUMNS, <Py_ssize_t>STANDARDIZED_ROWS))
     fill(rows + size, count * COLUMNS - size, 0)

@@ -1,14 +1,16 @@
 # Means of standardised scores, and of their squared lagged differences, split by sign.
 
+# Uses vectors.pxi: add_doubles_to, load, multiply_add_doubles, repeat_double, subtract_doubles,
+#     take_negatives, COUNT_BASE, Doubles, DOUBLE_LANES
 # Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT,
 #     UNDEFINED
 # Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, Profile, ZSCORE
 
-from libc.math cimport fabs
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 cdef enum:
     SIGNED_ROWS = 128
+    SIGN_SPAN = 2 * COLUMNS  # two rows are a whole number of vectors on every build
 
 cdef struct SignTask:
     Records records
@@ -16,26 +18,66 @@ cdef struct SignTask:
     Output out
     Py_ssize_t lags, rows_at, tallies_at
 
+# The sums of the even rows, and then those of the odd rows
 cdef struct Tally:
-    double sums[2][COLUMNS]
-    double negatives[COLUMNS]
+    double sums[2][SIGN_SPAN]
+    double negatives[SIGN_SPAN]
+
+
+cdef inline void tally_columns(
+    const double* rows, const double* later, Py_ssize_t size, bint differences, Py_ssize_t first,
+    int vectors, Tally* tally
+) noexcept nogil:
+    """Up to three vectors of each span, from column `first`."""
+    cdef Doubles above[3]
+    cdef Doubles below[3]
+    cdef Doubles counts[3]
+    cdef Doubles value, other, negative, ones = repeat_double(1), base = repeat_double(COUNT_BASE)
+    cdef Py_ssize_t i
+    cdef int v
+    for v in range(vectors):
+        above[v], below[v], counts[v] = repeat_double(0), repeat_double(0), base
+    for i from first <= i < size by SIGN_SPAN:
+        for v in range(vectors):
+            load(&value, rows + i + v * DOUBLE_LANES)
+            if differences:
+                load(&other, later + i + v * DOUBLE_LANES)
+                value = subtract_doubles(value, other)
+            negative = take_negatives(value, &counts[v])
+            value = subtract_doubles(value, negative)
+            above[v] = multiply_add_doubles(above[v], value, value if differences else ones)
+            below[v] = multiply_add_doubles(below[v], negative, negative if differences else ones)
+    for v in range(vectors):
+        i = first + v * DOUBLE_LANES
+        add_doubles_to(tally.sums[0] + i, above[v])
+        add_doubles_to(tally.sums[1] + i, below[v])
+        add_doubles_to(tally.negatives + i, subtract_doubles(counts[v], base))
+
+
+cdef inline void tally_steps(
+    const double* rows, const double* later, Py_ssize_t size, bint differences, Tally* tally
+) noexcept nogil:
+    cdef Py_ssize_t first
+    for first from 0 <= first < SIGN_SPAN by 5 * DOUBLE_LANES:
+        tally_columns(rows, later, size, differences, first, 3, tally)
+        tally_columns(rows, later, size, differences, first + 3 * DOUBLE_LANES, 2, tally)
 
 
 cdef inline void tally_signs(
-    const double* rows, Py_ssize_t count, Py_ssize_t lag, bint differences, Tally* total
+    const double* rows, Py_ssize_t count, Py_ssize_t lag, bint differences, Tally* tally
 ) noexcept nogil:
-    cdef Tally tally = total[0]  # a copy that cannot alias the rows, so it stays in registers
-    cdef Py_ssize_t i, column
-    cdef double value, term, negative
-    for i from 0 <= i < count * COLUMNS by COLUMNS:
-        for column in range(COLUMNS):
-            value = rows[i + column] - (rows[i + lag * COLUMNS + column] if differences else 0)
-            term = value * fabs(value) if differences else value
-            negative = 1.0 if value < 0 else 0.0
-            tally.sums[0][column] += term * (1 - negative)
-            tally.sums[1][column] += term * negative
-            tally.negatives[column] += negative
-    total[0] = tally
+    cdef double last[2][SIGN_SPAN]  # an odd row and its partner, each before a row of zeros
+    cdef Py_ssize_t size = count // 2 * SIGN_SPAN
+    tally_steps(rows, rows + lag * COLUMNS, size, differences, tally)
+    if count > 0 and count % 2:
+        memset(last, 0, sizeof(last))
+        memcpy(last[0], rows + size, COLUMNS * sizeof(double))
+        memcpy(last[1], rows + size + lag * COLUMNS, COLUMNS * sizeof(double))
+        tally_steps(last[0], last[1], SIGN_SPAN, differences, tally)
+
+
+cdef inline double of_both_rows(const double* sums, Py_ssize_t column) noexcept nogil:
+    return sums[column] + sums[COLUMNS + column]
 
 
 cdef void split_by_sign_in(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
@@ -60,12 +102,13 @@ cdef void split_by_sign_in(const void* context, Py_ssize_t record, char* scratch
         for column in range(COLUMNS):
             target = row_of(&task.out, record)
             target += 2 * (COLUMNS + column * task.lags + lag - 1) if lag else 2 * column
-            negatives = tallies[lag].negatives[column]
+            negatives = of_both_rows(tallies[lag].negatives, column)
             if lag > reach:
                 target[0] = target[1] = task.records.missing
                 continue
-            target[0] = tallies[lag].sums[0][column] / (length - lag - negatives)
-            target[1] = tallies[lag].sums[1][column] / negatives
+            target[0] = of_both_rows(tallies[lag].sums[0], column) / (length - lag - negatives)
+            target[1] = of_both_rows(tallies[lag].sums[1], column) / negatives
+            target[1] *= -1 if lag else 1
             if negatives == 0 or negatives == length - lag:
                 task.records.flags[record] |= UNDEFINED
 

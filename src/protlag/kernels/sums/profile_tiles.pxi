@@ -13,6 +13,7 @@ from libc.string cimport memcpy, memset
 
 cdef enum:
     TILE_ROWS = 5 * REGISTERS // 16
+    WIDE_ROWS = 3 + REGISTERS // 16  # of a tile that is three vectors wide
     PERIOD_STEPS = 4  # this many steps are a whole number of vectors on every build
 
 
@@ -78,8 +79,15 @@ cdef void add_outer_products(
     cdef const char* rows
     cdef const char* later
     cdef double* tile
+    cdef bint has_registers = Vector is Doubles or REGISTERS > 16
     while column < width:
         later = y + column * lane
+        # A last vector alone would keep too few sums busy.
+        if has_registers and 2 * lanes < width - column <= 3 * lanes:
+            for row from 0 <= row < COLUMNS by WIDE_ROWS:
+                rows, tile = <char*>x + row * lane, sums + row * stride + column
+                add_outer_tile(x, rows, x_lanes, later, y_lanes, steps, WIDE_ROWS, 3, tile, stride)
+            return
         for row from 0 <= row < COLUMNS by TILE_ROWS:
             rows, tile = <char*>x + row * lane, sums + row * stride + column
             if width - column > lanes:

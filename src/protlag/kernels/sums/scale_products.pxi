@@ -1,12 +1,16 @@
 # Lagged products of property scales: survey each record, and send it the cheaper way.
 
+# Uses vectors.pxi: LOOKED_UP_SHORTS, LOOKUP_CODES
 # Uses records.pxi: fill, for_each_record, output_of, prefetch_doubles, records_of, reserve, row_of,
-#     COVARIANCE, Output, PRODUCT, SHORT, UNDEFINED
-# Uses codes.pxi: coder_of, code_bytes, count_codes, count_pairs, find_masks, load_codes
+#     COVARIANCE, Output, PRODUCT, SHORT, SQUARED_DIFFERENCE, UNDEFINED
+# Uses codes.pxi: coder_of, code_bytes, count_codes, count_pairs, find_masks, load_codes,
+#     mask_bytes, STRETCH
 # Uses words.pxi: write_counts
-# Uses scale_task.pxi: tabulate_scales, takes_differences, takes_own_mean, Scale, ScaleTask, Survey
-# Uses scale_tracks.pxi: multiply_along_tracks, whole_vectors, SHORT_LANES, TILE_LAGS
-# Uses scale_peptides.pxi: is_peptide, multiply_across_channels, tabulate_by_code
+# Uses lookups.pxi: clear_table, look_up_lags, take_digits, write_lags, PairTable
+# Uses scale_task.pxi: tabulate_scales, takes_differences, takes_own_mean, MAX_WHOLE_LEVEL, Scale,
+#     ScaleTask, Survey
+# Uses scale_tracks.pxi: multiply_along_tracks, whole_vectors, TILE_LAGS
+# Uses scale_peptides.pxi: is_peptide, multiply_across_channels, tabulate_by_code, CHANNEL_LANES
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -27,31 +31,63 @@ cdef void multiply_scales_in(const void* context, Py_ssize_t index, char* scratc
     cdef const ScaleTask* task = <const ScaleTask*>context
     cdef uint8_t* codes = <uint8_t*>(scratch + task.codes_at)
     cdef double* pairs = <double*>(scratch + task.pairs_at)
+    cdef double* sums = <double*>(scratch + task.sums_at)
     cdef double* row = row_of(&task.out, index)
     cdef int mask = task.coder.mask
-    cdef bint defined, masked
+    cdef bint defined = True, lacks_pairs
+    cdef Py_ssize_t masks = 0
     cdef Survey record
     prefetch_doubles(row + task.out.row_step, min(task.out.row_step, 64))
     record.codes, record.masks = codes, <int32_t*>(scratch + task.masks_at)
     record.length = load_codes(&task.coder, &task.records, index, codes)
     record.known = count_codes(codes, record.length, mask, record.counts)
     record.lags = min(task.lags, record.length - 1) if record.known > 1 else 0
-    record.pivot, masked = choose_pivot(task, &record), record.known < record.length
-    if count_pairs(codes, record.length, mask, masked, task.lags, pairs) or not record.known:
+    record.pivot = choose_pivot(task, &record)
+    if record.known < record.length:
+        masks = find_masks(codes, record.length, mask, record.masks)
+    lacks_pairs = count_pairs(codes, record.length, mask, record.masks, masks, task.lags, pairs)
+    if lacks_pairs or not record.known:
         task.records.flags[index] |= SHORT
     if task.composition.first != NULL and record.known:
         write_counts(record.counts, mask, record.known, row_of(&task.composition, index))
     elif task.composition.first != NULL:
         fill(row_of(&task.composition, index), mask, task.records.missing)
 
-    if record.lags and is_peptide(record.length, task.lags, task.channel_count):
+    cdef bint is_short = record.lags and is_peptide(record.length, task.lags, task.channel_count)
+    if task.table != NULL and not (is_short and task.by_code != NULL):
+        look_up_lags(task.table, codes, record.length, task.lags, sums)
+        write_lags(sums, pairs, task.lags, True, task.records.missing, row)
+    elif is_short:
         defined = multiply_across_channels(task, &record, pairs, row)
     else:
-        if masked:
-            find_masks(codes, record.length, mask, record.masks)
         defined = multiply_along_tracks(task, &record, scratch, row)
     if not defined:
         task.records.flags[index] |= UNDEFINED
+
+
+cdef bint is_worth_a_table(const ScaleTask* task, const double[:, ::1] terms) noexcept:
+    """A table costs as much as six channels of whole levels, or two of doubles."""
+    cdef Py_ssize_t channel, cost = 0
+    for channel in range(task.channel_count):
+        cost += 1 if terms[task.channels[2 * channel], 2] <= MAX_WHOLE_LEVEL else 3
+    return (
+        cost > 6 and task.statistic == SQUARED_DIFFERENCE and task.averaged and task.lag_step == 1
+        and task.coder.mask < LOOKUP_CODES
+    )
+
+
+cdef void tabulate_differences(const ScaleTask* task, PairTable* table) noexcept:
+    cdef const Scale* scale
+    cdef double difference
+    cdef Py_ssize_t channel, a, b, codes = task.coder.mask
+    clear_table(table)
+    for channel in range(task.channel_count):
+        scale = task.scales + task.channels[2 * channel]
+        for a in range(codes):
+            for b in range(codes):
+                difference = (scale.levels[a] - scale.levels[b]) * scale.unit
+                table.entries[a][b] += difference * difference * (1.0 / task.channel_count)
+    take_digits(table)
 
 
 def scale_products(
@@ -87,24 +123,29 @@ def scale_products(
     task.channel_step, task.lag_step = out.strides[1] // 8, out.strides[2] // 8
     task.least = 0 if takes_differences(&task) else -INFINITY
     task.averaged, task.crossed = out.shape[1] == 1, crossed
+    cdef PairTable table
+    task.table, task.by_code = NULL, NULL
+    if is_worth_a_table(&task, terms):
+        tabulate_differences(&task, &table)
+        task.table = &table
     cdef bytearray by_code
     cdef Py_ssize_t shortest = max(task.records.shortest - task.coder.word + 1, 0)
-    if is_peptide(shortest, lags, task.channel_count):
+    cdef bint has_lanes = task.table == NULL or task.channel_count <= CHANNEL_LANES
+    if has_lanes and is_peptide(shortest, lags, task.channel_count):
         by_code = tabulate_by_code(&task)
         task.by_code = <double*><char*>by_code
     task.composition.first = NULL
     if composition is not None:
         task.composition = output_of(composition, &task.records, task.coder.mask)
 
-    cdef Py_ssize_t margin = min(lags, task.records.longest) + TILE_LAGS + 3 * SHORT_LANES
+    cdef Py_ssize_t margin = min(lags, task.records.longest) + TILE_LAGS + 3 * LOOKED_UP_SHORTS
     for i in range(1 + crossed):
         reserve(&used, margin * sizeof(double))  # stays zero
         task.tracks_at[i] = reserve(&used, (task.records.longest + margin) * sizeof(double))
     task.codes_at = reserve(&used, code_bytes(&task.records))
-    task.masks_at = reserve(&used, task.records.longest * sizeof(int32_t))
-    task.terms_at = reserve(&used, (task.records.longest + 2 * margin) * sizeof(double))
-    task.pairs_at = reserve(&used, whole_vectors(lags) * sizeof(double))
+    task.masks_at = reserve(&used, mask_bytes(&task.records))
+    task.pairs_at = reserve(&used, (lags + STRETCH) * sizeof(double))
     task.changes_at = reserve(&used, whole_vectors(lags) * sizeof(double))
     task.values_at = reserve(&used, whole_vectors(lags) * sizeof(double))
-    task.sums_at = reserve(&used, (whole_vectors(lags) + TILE_LAGS) * sizeof(double))
+    task.sums_at = reserve(&used, (whole_vectors(lags) + LOOKED_UP_SHORTS) * sizeof(double))
     for_each_record(multiply_scales_in, &task, &task.records, used)

@@ -2,6 +2,7 @@
 
 # Uses records.pxi: GEARY, MORAN, Output, PRODUCT, Records, SQUARED_DIFFERENCE
 # Uses codes.pxi: Coder, MAX_CODES
+# Uses lookups.pxi: PairTable
 
 from libc.math cimport NAN
 from libc.stdint cimport INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t
@@ -28,7 +29,8 @@ cdef struct ScaleTask:
     Py_ssize_t channel_step, lag_step
     bint averaged, crossed
     const double* by_code  # [group of channels][earlier or later][code][lane], for peptides
-    Py_ssize_t codes_at, masks_at, pairs_at, sums_at, changes_at, values_at, terms_at
+    const PairTable* table  # or NULL: the mean of all channels, for each pair of codes
+    Py_ssize_t codes_at, masks_at, pairs_at, sums_at, changes_at, values_at
     Py_ssize_t tracks_at[2]
 
 # What is known of one record before any property is looked at

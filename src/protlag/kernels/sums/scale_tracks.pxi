@@ -5,15 +5,16 @@
 # and centring cancels few digits. Every statistic follows from the products of two tracks and from
 # sums over their edges.
 
-# Uses vectors.pxi: add_128_to_bytes, add_doubles, add_lanes_to, clear, fold_doubles, fold_pairs,
-#     fold_quads, keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles,
-#     look_up_shorts, multiply_add, short_table, store_doubles, Doubles, DOUBLE_LANES,
-#     FULL_RANGE_QUADS, LOOKUP_CODES, Pairs, Quads, REGISTERS, ShortTable, Vector, VECTOR_BYTES
+# Uses vectors.pxi: add_128_to_bytes, add_lanes_to, clear, fold_doubles, fold_pairs, fold_quads,
+#     keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles, look_up_shorts,
+#     multiply_add, repeat_double, repeat_int, short_table, store_doubles, store_lanes,
+#     widen_levels, Doubles, DOUBLE_LANES, FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs,
+#     Quads, REGISTERS, ShortTable, Vector, VECTOR_BYTES
 # Uses records.pxi: fill, GEARY, MORAN, PRODUCT, SQUARED_DIFFERENCE
 # Uses codes.pxi: MAX_CODES
 # Uses scale_task.pxi: over_variance, takes_differences, ScaleTask, Survey
 
-from libc.stdint cimport int8_t, int16_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
 from libc.string cimport memset
 
 cdef enum:
@@ -64,7 +65,7 @@ cdef inline void spell_track(
             store_doubles(track + i, look_up_doubles(table, codes + i))
     elif Level is int16_t:
         shorts = short_table(table)
-        for i from 0 <= i < length by SHORT_LANES:
+        for i from 0 <= i < length by LOOKED_UP_SHORTS:
             look_up_shorts(&shorts, codes + i, track + i)
     else:
         for i from 0 <= i < length by VECTOR_BYTES:
@@ -158,37 +159,56 @@ cdef inline void add_edges(
             x_weight * edge_term(end[-1 - lag], squared) + y_weight * edge_term(y[lag], squared)
         )
     if record.known < record.length:
-        take_facing_masks(task, record, x, squared, x_weight, -1, scratch)
-        take_facing_masks(task, record, y, squared, y_weight, 1, scratch)
+        take_facing_masks(task, record, x, y, squared, x_weight, y_weight, scratch)
 
 
-cdef void take_facing_masks(
-    const ScaleTask* task, const Survey* record, const Level* track, bint squared, double weight,
-    int direction, char* scratch
+cdef inline void sum_windows(
+    Vector* _kind, const char** tracks, int size, const int32_t* places, Py_ssize_t count,
+    bint squared, double* sums
 ) noexcept nogil:
-    """At each lag, take off the terms that lie that far from a mask, in one direction."""
-    cdef Py_ssize_t i, lag, lags = whole_vectors(record.lags)
+    """For two tracks, sum the SHORT_LANES levels or squares from each of 32 places or fewer."""
+    cdef int v, lanes = VECTOR_BYTES // lane_bytes(_kind), vectors = SHORT_LANES // lanes
+    cdef Vector totals[8]
+    cdef Vector levels, ones
+    cdef const char* window
+    cdef Py_ssize_t i
+    for v in range(2 * vectors):
+        clear(&totals[v])
+    for i in range(count):
+        for v in range(2 * vectors):
+            window = tracks[v // vectors] + (<Py_ssize_t>places[i] + v % vectors * lanes) * size
+            if Vector is Pairs:
+                levels, ones = widen_levels(window, size), repeat_int(1)
+            elif Vector is Doubles:
+                ones = repeat_double(1)
+                load(&levels, window)
+            totals[v] = multiply_add(totals[v], levels, levels if squared else ones)
+    for v in range(2 * vectors):
+        store_lanes(sums + v * lanes, totals[v])
+
+
+cdef inline void take_facing_masks(
+    const ScaleTask* task, const Survey* record, const Level* x, const Level* y, bint squared,
+    double x_weight, double y_weight, char* scratch
+) noexcept nogil:
+    """At each lag, take off the terms of x that lie so far before a mask, and those of y after."""
+    cdef Py_ssize_t i, lag, start, count, masks = record.length - record.known
     cdef double* values = <double*>(scratch + task.values_at)
-    cdef double* terms = <double*>(scratch + task.terms_at) + lags
-    cdef const double* window
-    cdef double sums[SHORT_LANES]
-    cdef Doubles totals[4]
-    cdef Doubles loaded
-    cdef int v
-    for i in range(-lags, record.length + lags):
-        terms[i] = edge_term(track[i], squared)
-    for lag from 0 <= lag < lags by SHORT_LANES:
-        window = terms + lag + 1 if direction > 0 else terms - lag - SHORT_LANES
-        for v in range(4):
-            clear(&totals[v])
-        for i in range(record.length - record.known):
-            for v in range(4):
-                load(&loaded, window + record.masks[i] + v * DOUBLE_LANES)
-                totals[v] = add_doubles(totals[v], loaded)
-        for v in range(4):
-            store_doubles(sums + v * DOUBLE_LANES, totals[v])
-        for i in range(SHORT_LANES):
-            values[lag + i] -= weight * sums[i if direction > 0 else SHORT_LANES - 1 - i]
+    cdef const char* tracks[2]
+    cdef const int32_t* places
+    cdef double sums[2 * SHORT_LANES]
+    for lag from 0 <= lag < record.lags by SHORT_LANES:
+        tracks[0], tracks[1] = <char*>(x - lag - SHORT_LANES), <char*>(y + lag + 1)
+        for start from 0 <= start < masks by 32:
+            places, count = record.masks + start, min(masks - start, 32)
+            if Level is double:
+                sum_windows(<Doubles*>NULL, tracks, sizeof(Level), places, count, squared, sums)
+            else:
+                sum_windows(<Pairs*>NULL, tracks, sizeof(Level), places, count, squared, sums)
+            for i in range(SHORT_LANES):
+                values[lag + i] -= (
+                    x_weight * sums[SHORT_LANES - 1 - i] + y_weight * sums[SHORT_LANES + i]
+                )
 
 
 cdef inline double sum_of_track(

@@ -5,7 +5,9 @@ from libc.string cimport memcpy
 
 cdef extern from "vectors.h" nogil:
     enum: VECTOR_BYTES, PARTS, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
-    bint FULL_RANGE_QUADS
+    enum: LOOKED_UP_SHORTS
+    const double COUNT_BASE
+    bint FULL_RANGE_QUADS, SHUFFLES_SHORTS
     ctypedef struct Quads:
         pass
     ctypedef struct Pairs:
@@ -17,12 +19,21 @@ cdef extern from "vectors.h" nogil:
     ctypedef struct ShortTable:
         pass
     ctypedef unsigned long long ByteLanes  # as a number, so that its operators can be written
+    void load_vector(void* vector, const void* source)
+    void store_doubles(double* target, Doubles values)
     Doubles repeat_double(double value)
     Pairs repeat_int(int32_t value)
     Quads repeat_quad "repeat_int"(int32_t value)
+    Pairs add_pairs(Pairs a, Pairs b)
     Doubles add_doubles(Doubles a, Doubles b)
     Doubles subtract_doubles(Doubles a, Doubles b)
     Doubles divide_doubles(Doubles a, Doubles b)
+    Doubles multiply_doubles(Doubles a, Doubles b)
+    Doubles divide_by_known(Doubles a, Doubles b, Doubles one_over_b)
+    void load_columns(const double* first, int step, Doubles* columns)
+    Doubles take_negatives(Doubles values, Doubles* count)
+    Pairs interleave_shorts(Pairs a, Pairs b, int half)
+    Pairs widen_levels(const void* levels, int size)
     Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b)
     Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b)
     Quads multiply_add_quads(Quads total, Quads a, Quads b)
@@ -49,6 +60,7 @@ cdef extern from "vectors.h" nogil:
     void keep_in_register(...)
     void prefetch(const void* address)
     uint64_t equal_bits(const uint8_t* codes, uint8_t code)
+    int lowest_bit(uint64_t bits)
     int count_bits(uint64_t bits)
 
 ctypedef fused Vector:
@@ -66,7 +78,7 @@ cdef inline Py_ssize_t lane_bytes(Vector* _kind) noexcept nogil:
 
 
 cdef inline void load(Vector* vector, const void* source) noexcept nogil:
-    memcpy(vector, source, VECTOR_BYTES)
+    load_vector(vector, source)
 
 
 cdef inline void clear(Vector* vector) noexcept nogil:
@@ -99,25 +111,29 @@ cdef inline Vector multiply_add(Vector total, Vector a, Vector b) noexcept nogil
         return multiply_add_quads(total, a, b)
 
 
-cdef inline void store_doubles(double* target, Doubles values) noexcept nogil:
-    memcpy(target, &values, VECTOR_BYTES)
-
-
 cdef inline void add_doubles_to(double* sums, Doubles values) noexcept nogil:
     cdef Doubles earlier
-    memcpy(&earlier, sums, VECTOR_BYTES)
+    load(&earlier, sums)
     store_doubles(sums, add_doubles(earlier, values))
 
 
-cdef inline void add_lanes_to(double* sums, Vector total) noexcept nogil:
-    """Widen each lane to a double, which holds any of our integer sums exactly."""
-    cdef Pairs whole
+cdef inline Doubles lanes_as_doubles(Vector total, int half) noexcept nogil:
+    """A double holds any of our integer sums exactly. Integers make two halves."""
     if Vector is Doubles:
-        add_doubles_to(sums, total)
+        return total
+    elif Vector is Pairs:
+        return half_to_doubles(total, half)
     else:
-        if Vector is Pairs:
-            whole = total
-        else:
-            whole = widen_quads(total)
-        add_doubles_to(sums, half_to_doubles(whole, 0))
-        add_doubles_to(sums + DOUBLE_LANES, half_to_doubles(whole, 1))
+        return half_to_doubles(widen_quads(total), half)
+
+
+cdef inline void add_lanes_to(double* sums, Vector total) noexcept nogil:
+    cdef int half
+    for half in range(1 if Vector is Doubles else 2):
+        add_doubles_to(sums + half * DOUBLE_LANES, lanes_as_doubles(total, half))
+
+
+cdef inline void store_lanes(double* sums, Vector total) noexcept nogil:
+    cdef int half
+    for half in range(1 if Vector is Doubles else 2):
+        store_doubles(sums + half * DOUBLE_LANES, lanes_as_doubles(total, half))

@@ -2,20 +2,21 @@
 
 # Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, Output, Records,
 #     SHORT
-# Uses codes.pxi: coder_of, code_bytes, count_codes, load_codes, Coder, MAX_CODES
+# Uses codes.pxi: coder_of, code_bytes, count_codes, load_codes, load_span, Coder, MAX_CODES
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
 cdef enum:
     MAX_WORD = 24
+    WORD_BLOCK = 2048  # words at a time, which stay in the first cache
 
 cdef struct WordTask:
     Records records
     Coder coder
     Output out
     Py_ssize_t places[MAX_WORD]
-    Py_ssize_t size, span
+    Py_ssize_t size, span, block
     const int32_t* columns
     int64_t* totals
     bint relative
@@ -67,22 +68,26 @@ cdef void count_words_in(const void* context, Py_ssize_t record, char* scratch) 
     cdef int32_t* words = <int32_t*>(scratch + task.words_at)
     cdef int32_t* counts = <int32_t*>(scratch + task.counts_at)
     cdef double* row = row_of(&task.out, record)
-    cdef Py_ssize_t i, total, width = task.out.width
-    cdef Py_ssize_t length = load_codes(&task.coder, &task.records, record, codes)
+    cdef Py_ssize_t i, count, length, total = 0, width = task.out.width
+    cdef Py_ssize_t start = task.records.offsets[record], end = task.records.offsets[record + 1]
     cdef bint single = task.size == 1 and task.columns == NULL
+    cdef bint is_listed = not single and end - start <= task.block
     if single:
+        length = load_codes(&task.coder, &task.records, record, codes)
         total = count_codes(codes, length, task.coder.mask, counts)
-    else:
-        total = list_words(task, codes, length, words)
-        for i in range(total):
+    while not single and start < end:
+        length = min(end - start, task.block + task.span + task.coder.word - 1)
+        count = list_words(task, codes, load_span(&task.coder, start, length, codes), words)
+        for i in range(count):
             counts[words[i]] += 1
+        start, total = start + task.block, total + count
     cdef double divisor = total if task.relative else 1
     if task.totals != NULL:
         task.totals[record] = total
     if total == 0:
         task.records.flags[record] |= SHORT
         fill(row, width, task.records.missing)
-    elif single or width < 8 * total:
+    elif not is_listed or width < 8 * total:
         write_counts(counts, width, divisor, row)
         memset(counts, 0, width * sizeof(int32_t))
     else:  # most columns are zero, so visit only the words that occur
@@ -125,7 +130,11 @@ def word_counts(
         if totals.shape[0] != task.records.count:
             raise ValueError("totals needs one entry for each record")
         task.totals = &totals[0]
-    task.codes_at = reserve(&used, code_bytes(&task.records))
-    task.words_at = reserve(&used, task.records.longest * sizeof(int32_t))
+    task.block = max(<Py_ssize_t>WORD_BLOCK, task.out.width // 8, task.span)
+    cdef Records blocks = task.records
+    if task.size > 1 or columns is not None:
+        blocks.longest = min(blocks.longest, task.block + task.span + task.coder.word)
+    task.codes_at = reserve(&used, code_bytes(&blocks))
+    task.words_at = reserve(&used, min(task.block, blocks.longest) * sizeof(int32_t))
     task.counts_at = reserve(&used, max(task.out.width, MAX_CODES) * sizeof(int32_t))
     for_each_record(count_words_in, &task, &task.records, used)
