@@ -217,6 +217,14 @@ def test_sums_need_no_copy_of_a_record(unknown):
         assert len(protlag.encode(views, descriptors, unknown=unknown)) == len(views)
 
 
+def test_sparse_rows_of_long_mutants_are_updated(monkeypatch):
+    pytest.importorskip("scipy")
+    every, dipeptides = mutants(random_sequence(450))[::50], protlag.Kmer(k=2)
+    expected = dipeptides(list(every))
+    monkeypatch.setattr(View, "track", lambda *_: pytest.fail("the records were copied"))
+    assert np.array_equal(dipeptides(every, sparse=True).toarray(), expected)
+
+
 def test_all_mutants_of_titin_fit_in_the_memory_of_their_rows():
     protein = random_sequence(35_000)
     tracemalloc.start()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
@@ -136,10 +137,7 @@ class Batch(Generic[Record]):
     def __iter__(self) -> Iterator[Record]:
         if view := self.view:  # a few at a time, as all may not fit in memory
             parts = (self[rows] for rows in slices(self.offsets, view.most_copied, len(self)))
-            return (record for part in parts for record in part._records())
-        return self._records()
-
-    def _records(self) -> Iterator[Record]:
+            return chain.from_iterable(map(replace, parts))  # which gives each its own tracks
         return map(self._record, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
 
     @overload
@@ -151,8 +149,8 @@ class Batch(Generic[Record]):
             key = key[0]
         if isinstance(key, int | np.integer):
             index = range(len(self))[key]
-            if self.view:
-                return next(self[index : index + 1]._records())
+            if (view := self.view) and self.offsets[-1] > 16 * view.most_copied:  # else copy all
+                return next(iter(self[index : index + 1]))
             return self._record(self.offsets[index], self.offsets[index + 1])
         if isinstance(key, slice) and key.step in (None, 1):
             if view := self.view:

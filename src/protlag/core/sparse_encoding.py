@@ -79,7 +79,9 @@ def _slab_rows(
     options, report = encoding.options, Report()
 
     def compute(descriptor: Definition, slab: Batch[Any], job: Job, columns: slice) -> None:
-        if descriptor.entries_per_position:
+        # A long mutant or window fills most columns anyway, and its dense row can be updated.
+        is_full = slab.view and slab.lengths.min() >= columns.stop - columns.start
+        if descriptor.entries_per_position and not (is_full and descriptor.only_sums):
             records, job = prepare_input(descriptor, slab, job, options)
             blocks.extend(descriptor.entries(records, job._replace(missing=_missing(options))))
         else:
