@@ -4,6 +4,8 @@ from operator import add
 
 import pytest
 
+from protlag.compat import tools
+
 
 @pytest.fixture
 def plain_sum(monkeypatch):
@@ -15,3 +17,9 @@ def plain_sum(monkeypatch):
                 monkeypatch.setattr(module, "sum", lambda terms: reduce(add, terms, 0), False)
 
     return install
+
+
+@pytest.fixture
+def without_tools(monkeypatch):
+    """No call is passed on, so a test sees protlag's own answer or error."""
+    monkeypatch.setattr(tools, "is_installed", lambda package: False)

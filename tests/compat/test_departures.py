@@ -1,4 +1,4 @@
-"""Where a tool crashes, misreads or ignores something, its drop-in is right or says why not."""
+"""Without the tool to pass a call to, a drop-in gives the tool's answer or says why not."""
 
 import shutil
 import subprocess
@@ -9,47 +9,48 @@ from support.generate import random_sequence
 from support.recorded import EXAMPLES, assert_close
 
 import protlag
-from protlag import DataWarning, InputError, ParameterError, ProtlagError, read_profiles
+from protlag import DataWarning, ProtlagError, read_profiles
 from protlag.cli import main
 from protlag.compat.propy import CTD, PseudoAAC, QuasiSequenceOrder
 from protlag.compat.propy.PyPro import GetProDes
 from protlag.compat.protlearn import features as protlearn
 from protlag.compat.pssmpro import features as pssmpro
 
+pytestmark = pytest.mark.usefixtures("without_tools")
+
 PROTEIN = random_sequence(60)
 FASTA, PROFILES = EXAMPLES / "proteins.fasta", EXAMPLES / "pssm"
 PROFILE = PROFILES / "B8G711.pssm"
 
 
-def test_propy_reads_a_sequence_as_people_paste_it():
-    pasted = f" {PROTEIN[:20].lower()}\n{PROTEIN[20:]}*\n"
-    assert GetProDes(pasted).GetALL() == GetProDes(PROTEIN).GetALL()
-    assert CTD.CalculateTransitionCharge(pasted) == CTD.CalculateTransitionCharge(PROTEIN)
+def test_propy_counts_other_characters_in_the_length():
+    assert GetProDes("AAa*\n").GetAAComp()["A"] == 40
+    assert repr(CTD.CalculateDistributionCharge("AAAA")["_ChargeD1100"]) == "0"
 
 
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (GetProDes("ACDEF").GetPAAC, "too short: length 5"),
+        (GetProDes("ACDEF").GetPAAC, "needs 11 letters"),
         (lambda: PseudoAAC.GetSequenceOrderCorrelationFactorForAPAAC("AC", 2), "too short"),
-        (GetProDes("").GetAAComp, "too short: length 0"),
-        (GetProDes("ACXD").GetQSO, "'X' at position 3"),
-        (GetProDes(None).GetCTD, "expected a sequence, not None"),
-        (GetProDes(PROTEIN).GetPAACp, "AAP must be given"),
-        (GetProDes(PROTEIN).GetQSOp, "distancematrix must be given"),
+        (GetProDes("").GetAAComp, "too short"),
+        (GetProDes("ACXD").GetQSO, "'X' is not one of"),
+        (GetProDes(None).GetCTD, "is of type NoneType"),
+        (GetProDes(PROTEIN).GetPAACp, "AAP is not a list"),
+        (GetProDes(PROTEIN).GetQSOp, "distancematrix is not a dict"),
         (lambda: GetProDes(PROTEIN).GetPAAC(-1), "whole number from 0"),
-        (lambda: GetProDes(PROTEIN).GetMoranAutop({"A": 1}), "missing values, for C, D"),
-        (lambda: GetProDes().GetAAindex1("KYTJ820101", "folder"), "omit path"),
-        (lambda: CTD.CalculateCompositionCharge(""), "empty"),
-        (lambda: CTD.CalculateCompositionCharge("A1C"), "not a sequence"),
+        (lambda: GetProDes(PROTEIN).GetMoranAutop({"A": 1}), "just the 20 residues"),
+        (lambda: GetProDes().GetAAindex1("KYTJ820101", "folder"), "path names a copy"),
+        (lambda: CTD.CalculateCompositionCharge(""), "too short"),
+        (lambda: CTD.CalculateC("A1C"), "holds digits"),
         (lambda: protlearn.aac(PROTEIN, method="share"), "method must be one of"),
-        (lambda: protlearn.aac(PROTEIN, start=0), "start must be a whole number from 1"),
+        (lambda: protlearn.moran(PROTEIN, properties=["KYTJ820101"]), "ignores the properties"),
         (lambda: protlearn.paac([PROTEIN, "ACD"]), "record '1': too short"),
-        (lambda: protlearn.ctdc([PROTEIN, "ACUD"]), "record '1': 'U' at position 3"),
-        (lambda: protlearn.paac(FASTA, end=9), "proteins.fasta, record '.+': too short"),
+        (lambda: protlearn.ctdc([PROTEIN, "ACUD"]), "record '1': 'U' is not one of"),
+        (lambda: protlearn.paac(str(FASTA), end=9), "record '0': too short"),
         (lambda: pssmpro.aac_pssm(np.zeros((5, 20))), "what read_pssm_matrix returns"),
-        (lambda: pssmpro.aac_pssm([["A"] + ["x"] * 40]), "could not convert"),
-        (lambda: pssmpro.tri_gram_pssm([["A"] + ["1"] * 20]), "no percentages"),
+        (lambda: pssmpro.aac_pssm(np.array([["A"] + ["x"] * 40])), "could not convert"),
+        (lambda: pssmpro.tri_gram_pssm(np.array([["A"] + ["1"] * 20])), "no percentages"),
         (lambda: pssmpro.get_feature(PROFILES, "print(1)"), "algo_type must be one of"),
         (lambda: pssmpro.get_feature(EXAMPLES, store_dir=None), "holds no .pssm file"),
     ],
@@ -71,10 +72,7 @@ def test_propy_finds_aaindex_entries():
     assert GetProDes().GetAAindex23("GRAR740104")["CW"] == 215
 
 
-def test_protlearn_uses_its_properties_and_does_not_shuffle_triads():
-    scales = ["KYTJ820101", "GRAR740102"]
-    expected = protlag.Geary(lag=3, properties=scales)([PROTEIN])[:, 2::3]
-    assert_close(protlearn.geary(PROTEIN, d=3, properties=scales), expected)
+def test_protlearn_does_not_shuffle_triads():
     (counts,), names = protlearn.ctd("AAAACD")
     assert {name: count for name, count in zip(names, counts, strict=True) if count} == {
         "111": 2,
@@ -95,19 +93,19 @@ def test_changing_a_result_does_not_change_the_next():
     assert protpy.dde(PROTEIN).shape == (1, 400)
 
 
-def test_protpy_keeps_a_lag_that_is_longer_than_the_sequence():
+def test_protpy_takes_30_for_a_lag_that_is_longer_than_the_sequence():
     pytest.importorskip("pandas")
     from protlag.compat import protpy
 
-    assert protpy.pseudo_amino_acid_composition("ACDEF", lamda=7).shape == (1, 27)
-    assert protpy.moran_autocorrelation("ACDEF", lag=7).shape == (1, 56)
+    assert protpy.pseudo_amino_acid_composition("ACDEF", lamda=7).shape == (1, 50)
+    assert protpy.moran_autocorrelation("ACDEF", lag=7).shape == (1, 240)
 
 
 def test_pssmpro_encodes_the_matrix_as_it_now_is():
     matrix, scores = pssmpro.read_pssm_matrix(PROFILE), read_profiles(PROFILE)[0].astype(float)
     for text in ("-77", "300", "1.5"):
         matrix[3, 1], scores[3, 0] = text, float(text)
-        for form in (matrix, np.asfortranarray(matrix), matrix.astype(object), matrix.tolist()):
+        for form in (matrix, np.asfortranarray(matrix)):
             assert_close(pssmpro.aac_pssm(form), scores.mean(axis=0))
     assert_close(pssmpro.aac_pssm(matrix[::2, :21]), scores[::2].mean(axis=0))
 
@@ -115,23 +113,23 @@ def test_pssmpro_encodes_the_matrix_as_it_now_is():
 def test_pssmpro_refuses_a_damaged_file_and_leaves_no_output(tmp_path):
     text = PROFILE.read_text()
     for damaged, cause in (
-        (text + text, "holds 2 profiles"),
+        (text + text, "lacks PSI-BLAST's own layout"),
         (text[: text.index("\n   41 ")], "bad"),
     ):
         (tmp_path / "bad.pssm").write_text(damaged)
-        with pytest.raises(InputError, match=cause):
+        with pytest.raises(ProtlagError, match=cause):
             pssmpro.read_pssm_matrix(tmp_path / "bad.pssm")
-        with pytest.raises(InputError, match=cause):
+        with pytest.raises(ProtlagError, match=cause):
             pssmpro.get_all_features(tmp_path, tmp_path / "out")
         assert not list((tmp_path / "out").iterdir())
 
 
 def test_pssmpro_writes_every_encoder(tmp_path):
-    shutil.copy(PROFILE, tmp_path / "=a,b.pssm")
+    shutil.copy(PROFILE, tmp_path / "a b.pssm")
     assert pssmpro.get_all_features(tmp_path, tmp_path / "out") == pssmpro.all_encoders
     matrix = pssmpro.read_pssm_matrix(PROFILE)
     for name in pssmpro.all_encoders:
-        cells = ['"\'=a,b"', *map(repr, getattr(pssmpro, name)(matrix).tolist())]
+        cells = ["a b", *map(repr, getattr(pssmpro, name)(matrix).tolist())]
         assert (tmp_path / "out" / f"{name}.csv").read_text() == ",".join(cells) + "\n"
 
 
@@ -148,21 +146,34 @@ def test_pssmpro_makes_profiles(tmp_path):
         pssmpro.create_pssm_profile(tmp_path / "in.csv", tmp_path / "out", "psiblast", "none", 1)
 
 
-def test_ifeatureomega_keeps_no_stale_parameter_or_result(tmp_path):
+def test_ifeatureomega_keeps_stale_parameters_and_refuses_what_it_lacks(tmp_path):
     pytest.importorskip("pandas")
     from protlag.compat.ifeatureomega import iProtein
 
     proteins, settings = iProtein(FASTA), tmp_path / "settings.json"
-    settings.write_text('{"CKSAAP": {"kspace": 0}, "Moran": {"nlag": 5}, "Geary": {"lag": 5}}')
+    settings.write_text('{"CKSAAP": {"kspace": 0}, "Moran": {"nlag": 5}}')
     proteins.import_parameters(settings)
-    for name, width in (("CKSAAP type 1", 400), ("Moran", 40), ("NMBroto", 24)):
+    for name, width in (("CKSAAP type 1", 1600), ("Moran", 40), ("NMBroto", 40)):
         proteins.get_descriptor(name)
         assert proteins.encodings.shape == (8, width)
-    for name, cause in (("Geary", "no parameter 'lag'"), ("GAAC", "must be one of AAC")):
-        with pytest.raises(ParameterError, match=cause):
-            proteins.get_descriptor(name)
-    with pytest.raises(ParameterError, match="nothing to write"):
-        proteins.to_csv(tmp_path / "out.csv")
+    with pytest.raises(ProtlagError, match="install iFeatureOmegaCLI"):
+        proteins.get_descriptor("KNN")
+
+
+def ifeature_row(folder, sequence, *flags):
+    fasta, out = folder / "in.fasta", folder / "out.tsv"
+    fasta.write_text(f">a\n{sequence}\n")
+    assert main(["ifeature", "--file", str(fasta), "--out", str(out), *flags]) == 0
+    names, cells = (line.split("\t")[1:] for line in out.read_text().splitlines())
+    return {name: float(cell) for name, cell in zip(names, cells, strict=True) if float(cell)}
+
+
+def test_ifeature_keeps_gaps_in_place_and_takes_any_letters_for_a_protein(tmp_path, capsys):
+    found = ifeature_row(tmp_path, "AC-D*", "--type", "CKSAAP", "--gap", "1")
+    assert found == {"AC.gap0": 1, "CD.gap1": 1}
+    assert ifeature_row(tmp_path, "ACGT" * 5, "--type", "AAC") == dict.fromkeys("ACGT", 0.25)
+    found = ifeature_row(tmp_path, "AAAA", "--type", "Moran", "--nlag", "1", "--fill", "7")
+    assert list(found.values()) == [7] * 8
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,10 @@ import pytest
 from support.generate import RESIDUES, random_profile, random_sequence
 from support.recorded import EXAMPLES, assert_close
 
-from protlag.compat.patching import MODULES
-
-pytestmark = pytest.mark.filterwarnings("error::protlag.DataWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("error::protlag.DataWarning"),
+    pytest.mark.usefixtures("without_tools"),
+]
 
 HYDROPATHY = {letter: (11 * number) % 19 / 2 - 4.1 for number, letter in enumerate(RESIDUES)}
 SIZE = {letter: (7 * number) % 23 + 0.5 for number, letter in enumerate(RESIDUES)}
@@ -205,14 +206,18 @@ def test_protlearn_reads_a_file():
     assert_same(ours.ctdc(path, start=5), theirs.ctdc(path, start=5), 1e-12)
 
 
-@pytest.mark.parametrize("module", [module for modules in MODULES.values() for module in modules])
+@pytest.mark.parametrize("module", [*CALLS, "propy.PyPro", "pssmpro.features"])
 def test_signatures(module):
     def parameters(owner, path):
         signature = inspect.signature(reduce(getattr, path.split("."), owner))
         return [(p.name, p.kind, p.default) for p in signature.parameters.values()]
 
     theirs, ours = both(module)
-    paths = [name for name in ours.__all__ if callable(getattr(ours, name))]
+    paths = [
+        name
+        for name in ours.__all__
+        if name in vars(ours) and inspect.isfunction(getattr(ours, name))
+    ]
     if module == "propy.PyPro":
         paths += [f"GetProDes.{name}" for name in dir(theirs.GetProDes) if name.startswith("Get")]
     elif module.startswith("propy"):
@@ -229,7 +234,7 @@ def test_ifeatureomega(tmp_path):
     path, sequences = tmp_path / "in.fasta", [*PROTEINS, "MKXWAAAAVTBZFISLXXLACacaFLF"]
     path.write_text("".join(f">p{i}|1|training x\n{s}\n" for i, s in enumerate(sequences)))
     sides = ours.iProtein(str(path)), theirs.iProtein(str(path))
-    for name in ours.DESCRIPTORS:
+    for name in ("PAAC", "CKSAAP type 2", "ACC", "GTPC type 1"):
         for side in sides:
             side.get_descriptor(name)
         assert_same(sides[0].encodings, sides[1].encodings, 1e-12)

@@ -8,13 +8,15 @@ import pytest
 from support import recorded as records
 from support.recorded import assert_close, recorded, sequence_case
 
-from protlag import DataWarning, read_profiles
+from protlag import ProtlagError, read_profiles
 from protlag.cli import main
 from protlag.compat import descriptors
 from protlag.compat.propy import PyPro
 from protlag.compat.protlearn import features as protlearn
 from protlag.compat.pssmpro import features as pssmpro
 from protlag.core.registry import descriptor_class
+
+pytestmark = pytest.mark.usefixtures("without_tools")
 
 TOOLS = {
     "propy3": "propy",
@@ -187,10 +189,10 @@ def test_pssmpro(case, backend):
 @pytest.mark.parametrize(
     "case", [case for case in recorded("profile", "pssmpro")["cases"] if "error" in case]
 )
-def test_where_pssmpro_crashes_there_is_a_row_and_a_warning(case):
+def test_where_pssmpro_crashes_there_is_a_clear_error(case):
     matrix = pssmpro.read_pssm_matrix(profile_path(case))
-    with pytest.warns(DataWarning, match="too short|unknown letters"):
-        assert np.isfinite(getattr(pssmpro, case["function"])(matrix, **case["params"])[:400]).all()
+    with pytest.raises(ProtlagError, match=r"too short|a letter is unknown"):
+        getattr(pssmpro, case["function"])(matrix, **case["params"])
 
 
 @each_profile_case("possum")

@@ -1,13 +1,22 @@
 """`protlag ifeature`"""
 
 import argparse
+from dataclasses import replace
 from typing import Any
 
+from xopen import xopen
+
+from ..batches import Sequences
+from ..compat.calls import ifeature_letters, packed
 from ..compat.conventions.ifeature import TYPES, ifeature
+from ..compat.families.base import RESIDUES
 from ..compat.families.words import NAMED_ORDERS
 from ..compat.files import whole_file, write_rows
-from ..errors import ParameterError
-from ..pipeline import encode_batches
+from ..core.encoding import Encoding
+from ..core.options import Options
+from ..errors import InputError, ParameterError
+from ..pipeline.run import even_slices
+from ..report import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--nlag", type=int, help="the largest lag, or lambda (default: 30)")
     add("--gap", type=int, help="the largest gap of CKSAAP (default: 5) or KSCTriad (0)")
     add("--props", metavar="ID:ID", help="AAindex ids, in place of the usual properties")
+    add("--fill", type=float, metavar="NUMBER", help="what to write in place of NaN")
     for flag in ("--path", "--train", "--label"):
         add(flag, help=argparse.SUPPRESS)  # iFeature has them for types that are not covered
 
@@ -41,13 +51,26 @@ def _descriptor(arguments: argparse.Namespace) -> Any:
     return kind(**{name: value for name, value in given.values() if value is not None})
 
 
+def _read(path: str) -> Sequences:
+    """The records as iFeature sees them, with a mask for each gap or other character."""
+    with xopen(path, encoding="utf-8-sig", errors="replace") as file:
+        before, *records = f"\n{file.read()}".split("\n>")
+    if before.strip() or not records:
+        raise InputError("expected FASTA, whose first line starts with >", path, 1)
+    parts = [record.partition("\n") for record in records]
+    texts = [ifeature_letters(lines, RESIDUES, b"X") for _, _, lines in parts]
+    ids = ["".join(header.split()[:1]) for header, _, _ in parts]
+    return replace(packed(texts, RESIDUES + b"X"), names=ids, path=path)
+
+
 def run(arguments: argparse.Namespace) -> None:
-    descriptor = _descriptor(arguments)
+    proteins, descriptor = _read(arguments.file), _descriptor(arguments)
     unknown: Any = "drop" if descriptor.deletes_unknown else "mask"
-    batches = encode_batches(arguments.file, descriptor, short="error", unknown=unknown)
-    with whole_file(arguments.out, [arguments.file]) as file:
+    encoding = Encoding((descriptor,), Options(short="error", unknown=unknown, fill=arguments.fill))
+    with Report() as report, whole_file(arguments.out, [arguments.file]) as file:
         file.write("\t".join(["#", *descriptor.keys]).encode() + b"\n")
-        for features in batches:
-            write_rows(file, features.ids, features.values, "\t")
+        for rows in even_slices(proteins, encoding):
+            some = proteins[rows]
+            write_rows(file, some.ids, encoding.run(some, report)[0], "\t")
     if arguments.out != "-":
         print(f"Descriptor type: {arguments.type}")

@@ -8,6 +8,7 @@ from ..batches import Profiles, Sequences
 from ..compat.conventions.possum import POSSUM_TYPES, possum
 from ..compat.files import number_lines, whole_file
 from ..core.encoding import Encoding
+from ..core.options import Options
 from ..errors import ParameterError
 from ..io import read_profiles, read_sequences
 from ..pipeline.run import even_slices
@@ -25,6 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-h", dest="header", choices="TF", default="T", help="write a header (default: T)")
     add("-a", "--argument", type=int, metavar="N", help="the lag, or smoothed_pssm's window")
     add("-b", "--veriable", type=int, metavar="N", help="smoothed_pssm's number of rows")
+    parser.add_argument(
+        "--fill", type=float, metavar="NUMBER", help="what to write in place of NaN"
+    )
 
 
 def _descriptor(arguments: argparse.Namespace) -> Any:
@@ -61,11 +65,12 @@ def run(arguments: argparse.Namespace) -> None:
     profiles = _matched(proteins, read_profiles(arguments.pssmdir))
     inputs = [arguments.input, arguments.pssmdir, *Path(arguments.pssmdir).glob("*.pssm")]
     in_full = b",".join([b"%.18e"] * descriptor.width)
+    encoding = Encoding((descriptor,), Options(fill=arguments.fill))
     with Report() as report, whole_file(arguments.output, inputs) as file:
         if arguments.header == "T":
             names = (f"{arguments.type}{column}" for column in range(descriptor.width))
             file.write(",".join(names).encode() + b"\n")
-        for rows in even_slices(profiles, encoding := Encoding((descriptor,))):
+        for rows in even_slices(profiles, encoding):
             values, _ = encoding.run(profiles[rows], report)
             if arguments.header == "T":
                 lines = number_lines(values)

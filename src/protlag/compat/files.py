@@ -1,6 +1,7 @@
 """Write the tools' files, with numbers spelt as Python spells them."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from ..io.output.cells import to_cells
 from ..io.output.numbers import render_lines
 from ..io.output.staging import Staging
 from ..kernels import Floats
+
+PLAIN_CELL = re.compile(r"\w[\w .|:/()+=@-]*")
 
 
 @contextmanager
@@ -41,6 +44,11 @@ def number_lines(values: Floats, separator: str = ",") -> Iterator[bytes]:
         if b"N" in line:
             line = line.replace(b"NaN", b"%r") % tuple(values[index, odd[index]].tolist())
         yield line
+
+
+def are_plain(ids: list[str]) -> bool:
+    """Whether every writer puts these texts into cells as they are."""
+    return all(map(PLAIN_CELL.fullmatch, ids))
 
 
 def write_rows(file: BinaryIO, ids: list[str], values: Floats, separator: str = ",") -> None:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import import_extra
@@ -23,3 +24,11 @@ def as_frame(
     columns = descriptor.indexes[prefixes].view()
     index = None if ids is None else pandas.Index(ids, dtype=columns.dtype)
     return pandas.DataFrame(values, index, columns, copy=False)
+
+
+def with_integers(frame: Any, are_whole: NDArray[np.bool_]) -> Any:
+    """The frame with these columns as integers. `astype` takes ten times as long."""
+    if not are_whole.any():
+        return frame
+    parts = frame.loc[:, ~are_whole], frame.loc[:, are_whole].astype(np.int64)
+    return pandas.concat(parts, axis=1)[frame.columns]

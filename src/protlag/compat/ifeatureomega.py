@@ -1,142 +1,232 @@
-"""Drop-in for iFeatureOmegaCLI's `iProtein`."""
+"""Drop-in for iFeatureOmegaCLI's `iProtein`, `iDNA` and `iRNA`.
+
+The objects have the tool's attributes, so the same fast paths serve the tool's own objects.
+"""
 
 import json
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..batches import Sequences
-from ..errors import InputError, ParameterError
-from ..io import read_sequences
+import numpy as np
+
+from ..errors import InputError
 from ..io.options import Location
-from ..io.output.cells import to_cells
-from .calls import ANY_LETTER, as_proteins, made, rows_of
-from .conventions.ifeature import TYPES, ifeatureomega
-from .files import number_lines, whole_file, write_rows
-from .frames import as_frame
+from ..kernels import Floats
+from . import tools
+from .calls import ifeature_letters, packed, rows_of
+from .conventions.omega_types import DEFAULTS, TYPES, default_settings, descriptor_for
+from .families.base import RESIDUES
+from .files import are_plain, number_lines, write_rows
+from .frames import as_frame, pandas
+from .modules import routed, stand_in_for_tool
+from .routing import NotCovered, require
+from .swapping import unpatched
 
-__all__ = ["iProtein"]
+__all__ = ["iDNA", "iProtein", "iRNA"]
 
-COUNTABLE = ("DPC", "TPC", "CKSAAP")
-# For each of the tool's names, the descriptor and the parameters that the name fixes
-DESCRIPTORS: dict[str, tuple[str, dict[str, Any]]] = {
-    **{name: (ours, {}) for name, ours in TYPES.items() if name not in COUNTABLE},
-    **{f"{name} type 1": (TYPES[name], {}) for name in COUNTABLE},
-    **{f"{name} type 2": (TYPES[name], {"relative": False}) for name in COUNTABLE},
-    **{name: (name.lower(), {}) for name in ("AC", "CC", "ACC")},
-}
-PARAMETERS = {
-    "lambdaValue": "lag",
-    "nlag": "lag",
-    "weight": "weight",
-    "kspace": "gap",
-    "aaindex": "properties",
-}
+TOOL = "iFeatureOmegaCLI"
 
 
-def read_parameters(file: Location) -> dict[str, dict[str, Any]]:
+def _read(file: Location) -> dict[str, Any]:
+    """The attributes that the tool takes from a FASTA file."""
+    records = []
+    for record in Path(file).read_text().split(">")[1:]:
+        header, _, lines = record.partition("\n")
+        require(header.strip(), "a header is empty")
+        fields = header.split()[0].split("|")
+        name, label, purpose = (*fields, *("0", "training")[len(fields) - 1 :])[:3]
+        records.append([name, ifeature_letters(lines, RESIDUES + b"U", b"-"), label, purpose])
+    require(records, "the file is not FASTA")
+    symbols = set().union(*(record[1] for record in records))
+    kind = "Protein" if 5 < len(symbols) <= 21 else "Unknown"
+    if len(symbols) <= 5:
+        kind = "DNA" if "T" in symbols else "RNA" if "U" in symbols else kind
+    if "U" in symbols:
+        require(kind in ("Protein", "RNA"), "the tool guesses what U is from a random sample")
+        for fields in records:
+            fields[1] = fields[1].replace("U", "T" if kind == "RNA" else "-")
+    lengths = [len(record[1]) for record in records]
+    residues = [len(record[1]) - record[1].count("-") for record in records]
+    return {
+        "fasta_list": records,
+        "sample_purpose": np.array([record[3] == "training" for record in records]),
+        "sequence_number": len(records),
+        "sequence_type": kind,
+        "is_equal": min(lengths) == max(lengths),
+        "minimum_length": min(lengths),
+        "maximum_length": max(lengths),
+        "minimum_length_without_minus": min(residues),
+        "maximum_length_without_minus": max(residues),
+    }
+
+
+def _get_descriptor(owner: str, self: Any, descriptor: str) -> None:
+    require(descriptor in TYPES[owner], "protlag has no fast path for this type")
+    if owner != "iProtein":
+        require(self.sequence_type == owner[1:], f"the tool does not take this for {owner[1:]}")
+    require(self.fasta_list, "there is no record")
+    # A parameter that the settings leave out keeps the value that any type used last.
+    last_used = vars(self)[f"_{owner}__default_para"]
+    settings = dict(vars(self)[f"_{owner}__default_para_dict"].get(descriptor, {}))
+    texts = [record[1] for record in self.fasta_list]
+    lengths = set(map(len, texts))
+    convention = descriptor_for(owner, descriptor, last_used | settings, max(lengths))
+    if "length" in convention.checks and (len(lengths) > 1 or not self.is_equal):
+        raise InputError("the records differ in length")
+    gap = "X" if "length" in convention.checks else ""
+    texts = [text.replace("-", gap) for text in texts]
+    if min(self.minimum_length_without_minus, *map(len, texts)) < convention.reach and not gap:
+        raise InputError(f"a record has fewer than the {convention.reach} letters that this needs")
+    letters = RESIDUES if owner == "iProtein" else b"ACGT"
+    values = rows_of(convention, packed(texts, letters + gap.encode()))
+    ids = [record[0] for record in self.fasta_list]
+    self.encodings = as_frame(convention, values, ids, (TYPES[owner][descriptor].prefix,))
+    last_used.update(settings)
+
+
+def _numbers(self: Any) -> Floats:
+    require(type(self.encodings) is pandas.DataFrame, "there is no data frame to write")
+    values = self.encodings.to_numpy()
+    are_floats = values.size and set(self.encodings.dtypes) == {np.dtype(float)}
+    require(are_floats and np.isfinite(values).all(), "the frame holds more than finite floats")
+    return values
+
+
+def _write_table(self: Any, file: Location, separator: str, index: object, header: object) -> bool:
+    require(Path(file).suffix in ("", ".csv", ".tsv", ".txt"), "pandas may compress this file")
+    require(type(self.encodings) is pandas.DataFrame, "there is no data frame to write")
+    frame = self.encodings
     try:
-        settings = json.loads(Path(file).read_bytes())
-    except ValueError as error:
-        raise InputError(f"this is not JSON: {error}", file) from None
-    if not isinstance(settings, dict) or not all(isinstance(s, dict) for s in settings.values()):
-        raise InputError("expected {descriptor: {parameter: value}}", file)
-    return settings
+        values, names, ids = _numbers(self), list(frame.columns), list(frame.index)
+        require(frame.index.name is None and isinstance(header, bool), "")
+        require(are_plain(ids * bool(index) + names * bool(header)) and os.linesep == "\n", "")
+    except (NotCovered, TypeError):
+        frame.to_csv(file, sep=separator, index=index, header=header)
+        return True
+    with open(file, "wb") as output:
+        if header:
+            output.write(f"{separator.join([''] * bool(index) + names)}\n".encode())
+        if index:
+            write_rows(output, ids, values, separator)
+        else:
+            output.writelines(line + b"\n" for line in number_lines(values, separator))
+    return True
 
 
-def encode(proteins: Sequences, name: str, settings: dict[str, dict[str, Any]]) -> Any:
-    if name not in DESCRIPTORS:
-        raise ParameterError(f"descriptor must be one of {', '.join(DESCRIPTORS)}, not {name!r}")
-    family, (ours, fixed) = name.partition(" ")[0], DESCRIPTORS[name]
-    kind, parameters = getattr(ifeatureomega, ours.replace("-", "_")), dict(fixed)
-    for key, value in settings.get(name, settings.get(family, {})).items():
-        if PARAMETERS.get(key) not in kind.checks:
-            raise ParameterError(f"{name} has no parameter {key!r}")
-        parameters[PARAMETERS[key]] = tuple(str(value).split(";")) if key == "aaindex" else value
-    descriptor = made(kind, **parameters)
-    ids = [record_id.partition("|")[0] for record_id in proteins.ids]
-    return as_frame(descriptor, rows_of(descriptor, proteins, ANY_LETTER), ids, (f"{family}_",))
+def _to_csv(
+    self: Any, file: Location = "encode.csv", index: Any = False, header: Any = False
+) -> bool:
+    return _write_table(self, file, ",", index, header)
 
 
-class iProtein:
-    """The proteins of a FASTA file. `get_descriptor` puts a data frame in `encodings`."""
+def _to_tsv(
+    self: Any, file: Location = "encode.tsv", index: Any = False, header: Any = False
+) -> bool:
+    return _write_table(self, file, "\t", index, header)
+
+
+def _to_svm(self: Any, file: Location = "encode.svm") -> bool:
+    values = _numbers(self)
+    template = b"1" + b"".join(b"  %d:%%b" % (i + 1) for i in range(values.shape[1])) + b"\n"
+    with open(file, "wb") as output:
+        output.writelines(template % tuple(line.split(b",")) for line in number_lines(values))
+    return True
+
+
+def _to_arff(self: Any, file: Location = "encode.arff") -> None:
+    values = _numbers(self)
+    with open(file, "wb") as output:
+        output.write(b"@relation descriptor\n\n")
+        output.writelines(b"@attribute f.%d numeric\n" % (i + 1) for i in range(values.shape[1]))
+        output.write(b"@attribute play {yes, no}\n\n@data\n")
+        output.writelines(line + b",yes\n" for line in number_lines(values))
+
+
+def _as_the_tools(owner: str, self: object) -> Any:
+    """An object of the tool that shares its attributes with this one."""
+    theirs = getattr(import_module(TOOL), owner)(os.devnull)
+    vars(self).update(vars(theirs) | vars(self))
+    theirs.__dict__ = vars(self)
+    return theirs
+
+
+def _by_tool(owner: str, method: str, self: object, *arguments: object, **keywords: object) -> Any:
+    theirs = _as_the_tools(owner, self)
+    return unpatched(getattr(type(theirs), method))(theirs, *arguments, **keywords)
+
+
+class _Records:
+    """The records of a FASTA file. `get_descriptor` puts a data frame in `encodings`."""
+
+    _owner: str
+    get_descriptor: Callable[..., None]
+
+    def __init_subclass__(cls, usual: str = "") -> None:
+        if not usual:  # a user's subclass
+            return
+        owner = cls._owner = cls.__name__
+
+        def get_descriptor(self: Any, descriptor: str = usual) -> None:
+            _get_descriptor(owner, self, descriptor)
+
+        for method in (get_descriptor, _to_csv, _to_tsv, _to_svm, _to_arff):
+            name = method.__name__.lstrip("_")
+            drop_in = routed(TOOL, f"{owner}.{name}", method, partial(_by_tool, owner, name))
+            setattr(cls, name, drop_in)
 
     def __init__(self, file: Location) -> None:
+        owner = self._owner
         self.file, self.error_msg = file, ""
         self.encodings: Any = None
-        self._proteins = read_sequences(file, alphabet="protein")
-        self._settings: dict[str, dict[str, Any]] = {}
-        self.sequence_number = len(self._proteins)
+        vars(self)[f"_{owner}__default_para"] = dict(DEFAULTS[owner])
+        vars(self)[f"_{owner}__default_para_dict"] = default_settings(owner)
+        try:
+            vars(self).update(_read(file))
+        except (NotCovered, OSError, UnicodeError) as error:
+            if not tools.is_installed(TOOL):
+                error.add_note(f"protlag cannot read {file}: {tools.how_to_install(TOOL)}")
+                raise
+            vars(self).update(vars(getattr(import_module(TOOL), owner)(file)))
 
     def import_parameters(self, file: Location) -> None:
-        """Read JSON of the form {descriptor: {parameter: value}}. What it omits is the default."""
-        self._settings = read_parameters(file)
-
-    def get_descriptor(self, descriptor: str = "AAC") -> None:
-        self.encodings = None
-        self.encodings = encode(self._proteins, descriptor, self._settings)
+        """Read JSON of the form {descriptor: {parameter: value}}, in place of all settings."""
+        try:
+            settings = json.loads(Path(file).read_text())
+        except (OSError, ValueError):
+            if not tools.is_installed(TOOL):
+                raise
+            _by_tool(self._owner, "import_parameters", self, file)
+        else:
+            vars(self)[f"_{self._owner}__default_para_dict"] = settings
+            print("File imported successfully.")
 
     def display_feature_types(self) -> None:
-        print(*DESCRIPTORS, sep="\n")
+        if tools.is_installed(TOOL):
+            _by_tool(self._owner, "display_feature_types", self)
+        else:
+            print(*TYPES[self._owner], sep="\n")
 
-    def to_csv(
-        self, file: Location = "encode.csv", index: Any = False, header: Any = False
-    ) -> bool:
-        return self._write_table(file, ",", index, header)
-
-    def to_tsv(
-        self, file: Location = "encode.tsv", index: Any = False, header: Any = False
-    ) -> bool:
-        return self._write_table(file, "\t", index, header)
-
-    def to_svm(self, file: Location = "encode.svm") -> bool:
-        numbers = range(1, self._result().shape[1] + 1)
-        template = b"1" + b"".join(b"  %d:%%b" % number for number in numbers) + b"\n"
-        with whole_file(file, [self.file]) as output:
-            for line in self._lines(","):
-                output.write(template % tuple(line.split(b",")))
-        return True
-
-    def to_arff(self, file: Location = "encode.arff") -> None:
-        numbers = range(1, self._result().shape[1] + 1)
-        with whole_file(file, [self.file]) as output:
-            output.write(b"@relation descriptor\n\n")
-            output.writelines(b"@attribute f.%d numeric\n" % number for number in numbers)
-            output.write(b"@attribute play {yes, no}\n\n@data\n")
-            output.writelines(line + b",yes\n" for line in self._lines(","))
-
-    def _result(self) -> Any:
-        if self.encodings is None:
-            raise ParameterError("there is nothing to write: call get_descriptor first")
-        return self.encodings
-
-    def _lines(self, separator: str) -> Iterator[bytes]:
-        return number_lines(self._result().to_numpy(float), separator)
-
-    def _write_table(self, file: Location, separator: str, index: Any, header: Any) -> bool:
-        frame, lines = self._result(), self._lines(separator)
-        with whole_file(file, [self.file]) as output:
-            if header:
-                names = list(map(str.encode, to_cells(list(map(str, frame.columns)), separator)))
-                output.write(separator.encode().join([b""] * bool(index) + names) + b"\n")
-            if index:
-                write_rows(output, list(map(str, frame.index)), frame.to_numpy(float), separator)
-            else:
-                output.writelines(line + b"\n" for line in lines)
-        return True
+    def __getattr__(self, name: str) -> Any:
+        if name[0] == "_" or not tools.is_installed(TOOL):
+            message = f"protlag has no drop-in for {self._owner}.{name}"
+            raise AttributeError(f"{message}: {tools.how_to_install(TOOL)}")
+        return getattr(_as_the_tools(self._owner, self), name)
 
 
-def patched_method(original: Callable[[Any, str], None]) -> Callable[[Any, str], None]:
-    """The `get_descriptor` that `patch` gives the tool's own class, which keeps its other types."""
+class iProtein(_Records, usual="AAC"):
+    """The proteins of a FASTA file."""
 
-    def get_descriptor(self: Any, descriptor: str = "AAC") -> None:
-        if descriptor not in DESCRIPTORS:
-            original(self, descriptor)
-            return
-        self.encodings = None
-        proteins = as_proteins([record[1].replace("-", "") for record in self.fasta_list])
-        proteins.names = [record[0] for record in self.fasta_list]
-        # Where its import_parameters keeps the file's contents
-        self.encodings = encode(proteins, descriptor, self._iProtein__default_para_dict)
 
-    return get_descriptor
+class iDNA(_Records, usual="Kmer"):
+    """The DNA sequences of a FASTA file."""
+
+
+class iRNA(_Records, usual="Kmer"):
+    """The RNA sequences of a FASTA file."""
+
+
+stand_in_for_tool(globals())

@@ -1,6 +1,7 @@
 """iFeature (commit 1442083) and its successor, iFeatureOmegaCLI 1.0.2."""
 
 from ...tables import read_rows
+from ...tables.groups import named_groups
 from ..families import correlation, ctd, pseudo, words
 from ..families.base import Q_BEFORE_E, Tool
 
@@ -24,6 +25,7 @@ OMEGA_SCALES = (
 # The names that both tools give to the descriptors
 TYPES = {
     **{name: name.lower() for name in ("AAC", "DPC", "TPC", "CKSAAP", "DDE", "PAAC", "APAAC")},
+    **{name: name.lower() for name in ("GAAC", "GDPC", "GTPC", "CKSAAGP")},
     **{"SOCNumber": "socn", "QSOrder": "qso", "NMBroto": "moreau-broto"},
     **{name: name.lower() for name in ("Moran", "Geary", "CTDC", "CTDT", "CTDD")},
     **{"CTriad": "conjoint-triad", "KSCTriad": "ksctriad"},
@@ -67,6 +69,21 @@ for tool, gap, qso_weight in ((ifeature, 0, 0.1), (ifeatureomega, 3, 0.05)):
     tool.define("geary", correlation.Geary, **scales)
     for part in "CTD":
         tool.define(f"ctd{part.lower()}", ctd.CTD, parts=part)
+
+# The five chemical groups, whose names are misspelt in two ways
+GROUPS = {"order": named_groups()["chemical5"], "separator": "."}
+GROUP_NAMES = ("alphatic", "aromatic", "postivecharge", "negativecharge", "uncharge")
+IN_WORDS = tuple(name if name == "aromatic" else f"{name}r" for name in GROUP_NAMES)
+for tool, gap, of_words, of_pairs in (
+    (ifeature, 5, words.Words, words.SpacedPairs),
+    (ifeatureomega, 3, words.CountableWords, words.CountablePairs),
+):
+    tool.define("gaac", words.Words, spellings=GROUP_NAMES, **GROUPS)
+    tool.define("gdpc", of_words, size=2, spellings=IN_WORDS, zeros_from=0, **GROUPS)
+    tool.define("gtpc", of_words, size=3, spellings=IN_WORDS, zeros_from=0, **GROUPS)
+    tool.define(
+        "cksaagp", of_pairs, template="{word}.gap{gap}", gap=gap, spellings=IN_WORDS, **GROUPS
+    )
 
 CROSSED = "{}_{}_lag.{}"
 ifeatureomega.define("ac", correlation.Covariance, properties=OMEGA_SCALES)

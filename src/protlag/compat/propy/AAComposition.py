@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..calls import ANY_LETTER
 from ..conventions.propy import propy
+from ..modules import stand_in_for_tool
 from . import AALetter as AALetter
 from ._shared import Values, as_dict, values_of
 
@@ -19,11 +19,11 @@ _AAC, _DPC, _TPC = propy.aac(), propy.dpc(), propy.tpc()
 
 
 def CalculateAAComposition(ProteinSequence: str) -> Values:
-    return as_dict(_AAC, ProteinSequence, ANY_LETTER)
+    return as_dict(_AAC, ProteinSequence, any_letter=True)
 
 
 def CalculateDipeptideComposition(ProteinSequence: str) -> Values:
-    return as_dict(_DPC, ProteinSequence, ANY_LETTER)
+    return as_dict(_DPC, ProteinSequence, any_letter=True)
 
 
 def Getkmers() -> list[str]:
@@ -31,7 +31,7 @@ def Getkmers() -> list[str]:
 
 
 def GetSpectrumDict(proteinsequence: str) -> dict[str, int]:
-    counts = values_of(_TPC, proteinsequence, ANY_LETTER).astype(np.int64)
+    counts = values_of(_TPC, proteinsequence, any_letter=True).astype(np.int64)
     return dict(zip(_TPC.keys, counts.tolist(), strict=True))
 
 
@@ -40,3 +40,6 @@ def CalculateAADipeptideComposition(ProteinSequence: str) -> Values:
     values |= CalculateDipeptideComposition(ProteinSequence)
     values.update(GetSpectrumDict(ProteinSequence))
     return values
+
+
+stand_in_for_tool(globals())

@@ -10,8 +10,10 @@ from typing import Any
 from ...tables import CLASSIC_SCALES
 from ..calls import as_scale, made
 from ..conventions.propy import SCALE_NAMES, propy
+from ..modules import stand_in_for_tool
+from ..routing import require
 from . import AALetter as AALetter
-from ._shared import NormalizeEachAAP, Values, add_function, as_dict, scale_dict
+from ._shared import NormalizeEachAAP, SequenceError, Values, add_function, as_dict, scale_dict
 
 __all__ = ["CalculateAutoTotal", "NormalizeEachAAP"]
 
@@ -20,23 +22,30 @@ _AAPropertyName, _AAProperty = SCALE_NAMES, tuple(map(scale_dict, CLASSIC_SCALES
 globals().update(zip(_AAPropertyName, _AAProperty, strict=True))
 
 
+def _values(descriptor: Any, sequence: str) -> Values:
+    if len(sequence) < 2 and not isinstance(descriptor, propy.moreau_broto):
+        raise SequenceError("too short: a variance needs 2 residues")
+    return as_dict(descriptor, sequence)
+
+
 def CalculateAutoTotal(ProteinSequence: str) -> Values:
     values = {}
     for kind in _KINDS.values():
-        values.update(as_dict(made(kind), ProteinSequence))
+        values.update(_values(made(kind), ProteinSequence))
     return values
 
 
 def _fixed(kind: Any, properties: tuple[str, ...]) -> Callable[[str], Values]:
     def function(ProteinSequence: str) -> Values:
-        return as_dict(made(kind, properties=properties), ProteinSequence)
+        return _values(made(kind, properties=properties), ProteinSequence)
 
     return function
 
 
 def _add_functions(name: str, kind: Any) -> None:
     def each(ProteinSequence: str, AAP: Values, AAPName: str) -> Values:
-        return as_dict(made(kind, properties=as_scale(AAP, AAPName)), ProteinSequence)
+        require(AAPName, "AAPName is empty")
+        return _values(made(kind, properties=as_scale(AAP, AAPName)), ProteinSequence)
 
     def several(
         ProteinSequence: str, AAProperty: Sequence[Values], AAPropertyName: Sequence[str]
@@ -53,3 +62,6 @@ def _add_functions(name: str, kind: Any) -> None:
 
 for _name, _kind in _KINDS.items():
     _add_functions(_name, _kind)
+
+
+stand_in_for_tool(globals())

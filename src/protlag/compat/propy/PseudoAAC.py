@@ -6,11 +6,12 @@ from typing import Any
 
 from ...errors import ParameterError
 from ...tables import PROTEIN
-from ..calls import frozen_scales, made
+from ..calls import made
 from ..conventions.propy import propy
 from ..families.pseudo import LastFactors
+from ..modules import stand_in_for_tool
 from . import AALetter as AALetter
-from ._shared import NormalizeEachAAP, Values, as_dict, required, scale_dict, values_of
+from ._shared import NormalizeEachAAP, Values, as_dict, frozen_scales, scale_dict, values_of
 from .AAComposition import CalculateAAComposition
 
 __all__ = [
@@ -63,7 +64,7 @@ def _GetPseudoAAC2(ProteinSequence: str, lamda: int = 10, weight: float = 0.05) 
 def GetPseudoAAC(
     ProteinSequence: str, lamda: int = 30, weight: float = 0.05, AAP: Properties = None
 ) -> Values:
-    scales = frozen_scales(required(AAP, "AAP"))
+    scales = frozen_scales(AAP)
     return as_dict(made(propy.paac, lag=lamda, weight=weight, properties=scales), ProteinSequence)
 
 
@@ -92,7 +93,7 @@ def GetAPseudoAAC2(ProteinSequence: str, lamda: int = 30, weight: float = 0.5) -
 
 
 def GetCorrelationFunction(Ri: str = "S", Rj: str = "D", AAP: Properties = None) -> float:
-    terms = made(propy.paac, properties=frozen_scales(required(AAP, "AAP"))).pair_terms
+    terms = made(propy.paac, properties=frozen_scales(AAP)).pair_terms
     if Ri not in AALetter or Rj not in AALetter:
         raise ParameterError(f"Ri and Rj must be residues, not {Ri!r} and {Rj!r}")
     return terms.item(0, PROTEIN.letters.index(Ri), PROTEIN.letters.index(Rj))
@@ -101,7 +102,7 @@ def GetCorrelationFunction(Ri: str = "S", Rj: str = "D", AAP: Properties = None)
 def GetSequenceOrderCorrelationFactor(
     ProteinSequence: str, k: int = 1, AAP: Properties = None
 ) -> float:
-    whole = made(propy.paac, lag=k, properties=frozen_scales(required(AAP, "AAP")))
+    whole = made(propy.paac, lag=k, properties=frozen_scales(AAP))
     return _factors(whole, ProteinSequence)[0]
 
 
@@ -111,3 +112,6 @@ def GetSequenceOrderCorrelationFactorForAPAAC(ProteinSequence: str, k: int = 1) 
 
 def _factors(whole: Any, sequence: str) -> list[float]:
     return values_of(made(LastFactors, whole=whole), sequence).tolist()
+
+
+stand_in_for_tool(globals())

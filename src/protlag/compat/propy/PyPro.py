@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...errors import ParameterError
-from . import CTD, AAComposition, AALetter, Autocorrelation, PseudoAAC
+from ..modules import stand_in_for_tool
+from . import CTD, AAComposition, AAIndex, AALetter, Autocorrelation, GetSubSeq, PseudoAAC
 from . import QuasiSequenceOrder as Order
-from ._shared import Values, required
+from ._shared import Values
 
 __all__ = ["GetProDes"]
-PATCHED = ()  # propy3's own class calls the functions of the other modules
 
 _correlations: Any = Autocorrelation  # whose functions are made in a loop
 
@@ -43,15 +42,15 @@ class GetProDes:
 
     def GetMoreauBrotoAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
         each = _correlations.CalculateEachNormalizedMoreauBrotoAuto
-        return each(self.ProteinSequence, required(AAP, "AAP"), AAPName)
+        return each(self.ProteinSequence, AAP, AAPName)
 
     def GetMoranAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
         each = _correlations.CalculateEachMoranAuto
-        return each(self.ProteinSequence, required(AAP, "AAP"), AAPName)
+        return each(self.ProteinSequence, AAP, AAPName)
 
     def GetGearyAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
         each = _correlations.CalculateEachGearyAuto
-        return each(self.ProteinSequence, required(AAP, "AAP"), AAPName)
+        return each(self.ProteinSequence, AAP, AAPName)
 
     def GetCTD(self) -> Values:
         return CTD.CalculateCTD(self.ProteinSequence)
@@ -104,29 +103,13 @@ class GetProDes:
 
     def GetSubSeq(self, ToAA: str = "S", window: int = 3) -> list[str]:
         """Each whole stretch of 2 window + 1 residues that has `ToAA` in the middle."""
-        sequence = self.ProteinSequence
-        if ToAA not in AALetter:
-            raise ParameterError(f"ToAA must be a residue, not {ToAA!r}")
-        middles = range(window, len(sequence) - window)
-        return [sequence[i - window : i + window + 1] for i in middles if sequence[i] == ToAA]
+        return GetSubSeq.GetSubSequence(self.ProteinSequence, ToAA, window)
 
     def GetAAindex1(self, name: str, path: str = ".") -> Values:
-        """A scale from the `aaindex` package."""
-        values = _entry(name, path, "aaindex1")["values"]
-        return {letter: values[letter] for letter in AALetter}
+        return AAIndex.GetAAIndex1(name, path)
 
     def GetAAindex23(self, name: str, path: str = ".") -> Values:
-        """A matrix from the `aaindex` package, keyed by pairs of letters."""
-        rows = _entry(name, path, "aaindex2", "aaindex3")["matrix"]
-        return {a + b: rows[a][b] for a in AALetter for b in AALetter}
+        return AAIndex.GetAAIndex23(name, path)
 
 
-def _entry(name: str, path: str | None, *sections: str) -> Any:
-    import aaindex  # slow to import
-
-    if path not in (".", None):
-        raise ParameterError("entries come from the aaindex package, not from files: omit path")
-    for section in sections:
-        if name in getattr(aaindex, section).record_codes():
-            return getattr(aaindex, section)[name]
-    raise ParameterError(f"{' or '.join(sections)} has no entry {name!r}")
+stand_in_for_tool(globals())

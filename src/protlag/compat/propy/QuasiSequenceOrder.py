@@ -7,10 +7,12 @@ from operator import add
 from typing import Any
 
 from ...tables import PROTEIN, Matrix, as_matrix, matrix_values
-from ..calls import ANY_LETTER, made
+from ..calls import made
 from ..conventions.propy import propy
+from ..modules import stand_in_for_tool
+from ..routing import require
 from . import AALetter as AALetter
-from ._shared import Values, add_function, as_dict, required, values_of
+from ._shared import Values, add_function, as_dict, values_of
 
 __all__ = [
     "GetAAComposition",
@@ -33,7 +35,7 @@ _recent: list[tuple[Values, Matrix]] = []
 
 
 def _with_matrix(kind: Any, matrix: Any, **parameters: Any) -> Any:
-    return made(kind, matrix=_frozen(required(matrix, "distancematrix")), **parameters)
+    return made(kind, matrix=_frozen(matrix), **parameters)
 
 
 class _Rows(tuple[tuple[float, ...], ...]):
@@ -45,11 +47,12 @@ class _Rows(tuple[tuple[float, ...], ...]):
 
 def _frozen(matrix: Any) -> Matrix:
     """Checking 400 distances takes longer than using them, so the last few are remembered."""
-    if not isinstance(matrix, dict):
-        return as_matrix(matrix)
+    require(type(matrix) is dict, "distancematrix is not a dict")
     for distances, rows in _recent:
         if distances == matrix:
             return rows
+    require(set(_PAIRS) <= matrix.keys(), "distancematrix lacks a pair")
+    require({int, float}.issuperset(map(type, matrix.values())), "a distance is no plain number")
     rows = _Rows(as_matrix(matrix))  # type: ignore[arg-type]
     _recent[:] = [(dict(matrix), rows), *_recent[:3]]
     return rows
@@ -70,13 +73,13 @@ def _couplings(prefix: str, sequence: str, lag: int, matrix: Any) -> Values:
 
 
 def GetAAComposition(ProteinSequence: str) -> Values:
-    return as_dict(_FRACTIONS, ProteinSequence, ANY_LETTER)
+    return as_dict(_FRACTIONS, ProteinSequence, any_letter=True)
 
 
 def GetSequenceOrderCouplingNumber(
     ProteinSequence: str, d: int = 1, distancematrix: Values = _Distance1
 ) -> float:
-    if type(ProteinSequence) is str and 0 < d < len(ProteinSequence) < 80:
+    if 0 < d < len(ProteinSequence) < 80:
         try:  # so few terms take less time than a kernel's call
             total = 0.0
             for pair in map(add, ProteinSequence, ProteinSequence[d:]):
@@ -136,3 +139,6 @@ for _digit, _part in (("1", _RESIDUES), ("2", _TERMS)):
     ):
         _name = f"GetQuasiSequenceOrder{_digit}{_suffix}"
         add_function(globals(), _name, _one_matrix(_prefix, _part, _usual))
+
+
+stand_in_for_tool(globals())

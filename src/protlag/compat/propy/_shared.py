@@ -3,30 +3,41 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...core.options import Options
-from ...errors import InputError, ParameterError
+from ...errors import InputError
 from ...kernels import Floats
-from ...tables import PROTEIN, read_numbers
-from ..calls import STRICT, row_of
-from ..families.base import E_BEFORE_Q, Convention
+from ...tables import PROTEIN, Scale, read_numbers
+from ..calls import as_scale, replacing, row_of
+from ..families.base import E_BEFORE_Q, RESIDUES, Convention
 from ..families.ties import standardized
+from ..routing import require
 
 Values = dict[str, float]
+
+_OTHERS_AS_X = replacing(RESIDUES, b"X")
 
 
 class SequenceError(InputError, KeyError, ZeroDivisionError):
     """A clear error that the handlers written for propy3's crashes still catch."""
 
 
-def values_of(descriptor: Convention, sequence: str, options: Options = STRICT) -> Floats:
+def values_of(descriptor: Convention, sequence: str, any_letter: bool = False) -> Floats:
+    """With `any_letter`, whatever is not a residue in upper case counts only in the length."""
     try:
-        return row_of(descriptor, sequence, options)[0]
+        if any_letter:
+            masked = sequence.encode("ascii", "replace").translate(_OTHERS_AS_X)
+            return row_of(descriptor, masked.decode(), RESIDUES + b"X")[0]
+        return row_of(descriptor, sequence)[0]
     except InputError as error:
         raise SequenceError(error.cause) from None
 
 
-def as_dict(descriptor: Convention, sequence: str, options: Options = STRICT) -> Values:
-    return dict(zip(descriptor.keys, values_of(descriptor, sequence, options).tolist()))  # noqa: B905
+def as_dict(descriptor: Convention, sequence: str, any_letter: bool = False) -> Values:
+    return dict(zip(descriptor.keys, values_of(descriptor, sequence, any_letter).tolist()))  # noqa: B905
+
+
+def frozen_scales(given: Any) -> tuple[Scale, ...]:
+    require(type(given) in (list, tuple) and given, "AAP is not a list of properties")
+    return tuple([as_scale(item, f"scale{number}") for number, item in enumerate(given, 1)])
 
 
 def scale_dict(name: str) -> Values:
@@ -34,21 +45,13 @@ def scale_dict(name: str) -> Values:
     return {letter: values[PROTEIN.letters.index(letter)] for letter in E_BEFORE_Q}
 
 
-def required(given: Any, name: str) -> Any:
-    if given is None or not len(given):
-        raise ParameterError(f"{name} must be given")
-    return given
-
-
 def add_function(namespace: dict[str, Any], name: str, function: Callable[..., Any]) -> None:
     """Give a module one of a series of functions that differ in a property's name."""
-    function.__name__ = function.__qualname__ = name
     namespace[name] = function
     namespace["__all__"].append(name)
 
 
 def NormalizeEachAAP(AAP: Mapping[str, float]) -> Values:
     """The property with mean 0 and population deviation 1."""
-    if len(AAP) != 20 or len(set(AAP.values())) == 1:
-        raise ParameterError("a property needs 20 values that are not all the same")
+    require(len(set(as_scale(AAP).values)) > 1, "a property does not vary")
     return standardized(AAP)

@@ -5,22 +5,21 @@ sequence, counting from 1 and including both. `remove_zero_cols` looks at the wh
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
-from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.options import Options
-from ...core.parameters import integer, one_of
-from ...io import read_sequences
+from ...batches import Sequences
+from ...core.parameters import one_of
 from ...kernels import Floats
-from ...limits import MAX_RECORD_LENGTH
 from ...tables import CLASSIC_SCALES
-from ..calls import STRICT, as_proteins, frozen_scales, made, row_of, rows_of
+from ..calls import made, packed, rows_of
 from ..conventions.protlearn import protlearn
+from ..modules import stand_in_for_tool
+from ..routing import OtherType, require
 
 __all__ = [
     "aac",
@@ -43,31 +42,30 @@ Named = tuple[NDArray[Any], list[str]]
 
 _CLASSIC = list(CLASSIC_SCALES)
 _method, _size = one_of("relative", "absolute"), one_of(2, 3)
-_position = integer(1, MAX_RECORD_LENGTH)
-_SHORT_IS_NAN = Options(unknown="error")
 
 
-def _read(X: Any) -> Any:
-    return read_sequences(X) if isinstance(X, PathLike) or (type(X) is str and "." in X) else X
+def _read(X: Any) -> list[str]:
+    if type(X) is str and X.endswith((".fasta", ".faa", ".fa")):
+        before, *records = f"\n{Path(X).read_text()}".split("\n>")
+        require(not before, "the file does not start with a header")
+        X = [record.partition("\n")[2].replace("\n", "") for record in records]
+    texts = [X] if type(X) is str else X
+    if type(texts) is not list or not {str, np.str_}.issuperset(map(type, texts)):
+        raise OtherType("X is not a str or a list of them")
+    require(texts and all(texts), "a sequence is empty")
+    return texts
 
 
-def _cut(X: Any, part: slice) -> Any:
-    if type(X) is str and X.isalpha():
-        return X[part]
-    whole_ones = as_proteins(X)
-    pieces = as_proteins([sequence[part] for sequence in whole_ones])
-    return replace(whole_ones, letters=pieces.letters, offsets=pieces.offsets)
-
-
-def _values(
-    descriptor: Any, X: Any, start: int, end: int | None, options: Options = STRICT
-) -> Floats:
-    X = _read(X)
+def _pieces(X: Any, start: int, end: int | None) -> Sequences:
+    batch = packed(texts := _read(X))
     if start != 1 or end is not None:
-        X = _cut(X, slice(_position("start", start) - 1, end))
-    if type(X) is list and len(X) == 1:
-        return row_of(descriptor, X[0], options)
-    return (row_of if type(X) is str else rows_of)(descriptor, X, options)
+        batch = packed([text[start - 1 : end] for text in texts])
+        require(batch.lengths.all(), "start and end leave nothing of a sequence")
+    return batch
+
+
+def _values(descriptor: Any, X: Any, start: int, end: int | None) -> Floats:
+    return rows_of(descriptor, _pieces(X, start, end))
 
 
 def _named(
@@ -94,11 +92,11 @@ def aac(
     """Amino acid composition. Shares are of the length before `start` and `end` cut it."""
     relative = _method("method", method) == "relative"
     if relative and (start != 1 or end is not None):
-        X = as_proteins(_read(X))
+        X = _read(X)
         counts, names = aac(
             X, method="absolute", remove_zero_cols=remove_zero_cols, start=start, end=end
         )
-        return counts / np.maximum(X.lengths, 1)[:, None], names
+        return counts / packed(X).lengths[:, None], names
     values, letters = _named(
         made(protlearn.aac, relative=relative), X, start, end, remove_zero_cols
     )
@@ -111,7 +109,7 @@ def ngram(
     """Dipeptide or tripeptide composition."""
     kind = protlearn.dpc if _size("n", n) == 2 else protlearn.tpc
     descriptor = made(kind, relative=_method("method", method) == "relative")
-    return _values(descriptor, X, start, end, _SHORT_IS_NAN), list(descriptor.keys)
+    return _values(descriptor, X, start, end), list(descriptor.keys)
 
 
 def cksaap(
@@ -174,30 +172,33 @@ def _order_names(lag: int) -> list[str]:
     return [key.partition(".")[2] for key in protlearn.qso(lag=lag).keys[: 20 + lag]]
 
 
-def _at_one_lag(name: str, kind: Any) -> Callable[..., Floats]:
+def _at_one_lag(kind: Any) -> Callable[..., Floats]:
     def function(
         X: Any, *, d: int = 1, properties: Any = _CLASSIC, start: int = 1, end: int | None = None
     ) -> Floats:
-        """An autocorrelation of each property, at lag `d`."""
-        return _values(made(kind, lag=d, properties=frozen_scales(properties)), X, start, end)
+        """An autocorrelation of each property, at lag `d`. protlearn ignores `properties`."""
+        require(properties == _CLASSIC, "protlearn ignores the properties that were given")
+        require(d <= 30, "d is above 30")
+        return _values(made(kind, lag=d), X, start, end)
 
-    function.__name__ = function.__qualname__ = name
     return function
 
 
-def _of_classes(name: str, kind: Any) -> Callable[..., Named]:
+def _of_classes(kind: Any) -> Callable[..., Named]:
     def function(X: Any, *, start: int = 1, end: int | None = None) -> Named:
         """Conjoint triad counts (ctd), or composition, transition or distribution (ctdc ...)."""
         return _named(made(kind), X, start, end)
 
-    function.__name__ = function.__qualname__ = name
     return function
 
 
-moreau_broto = _at_one_lag("moreau_broto", protlearn.moreau_broto)
-moran = _at_one_lag("moran", protlearn.moran)
-geary = _at_one_lag("geary", protlearn.geary)
-ctd = _of_classes("ctd", protlearn.conjoint_triad)
-ctdc = _of_classes("ctdc", protlearn.ctdc)
-ctdt = _of_classes("ctdt", protlearn.ctdt)
-ctdd = _of_classes("ctdd", protlearn.ctdd)
+moreau_broto = _at_one_lag(protlearn.moreau_broto)
+moran = _at_one_lag(protlearn.moran)
+geary = _at_one_lag(protlearn.geary)
+ctd = _of_classes(protlearn.conjoint_triad)
+ctdc = _of_classes(protlearn.ctdc)
+ctdt = _of_classes(protlearn.ctdt)
+ctdd = _of_classes(protlearn.ctdd)
+
+# protlearn shuffles the counts of `ctd` anew in each process, so it has no answer to reproduce.
+stand_in_for_tool(globals(), unrouted=["ctd"])

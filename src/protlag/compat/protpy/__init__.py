@@ -1,11 +1,14 @@
 """Drop-in for protpy's descriptors. Each function returns a data frame of one row."""
 
-from . import autocorrelation, composition, ctd, sequence_order
-from .autocorrelation import *  # noqa: F403
-from .composition import *  # noqa: F403
-from .conjoint_triad import conjoint_triad
-from .ctd import *  # noqa: F403
-from .sequence_order import *  # noqa: F403
+from importlib import import_module
 
-__all__ = ["conjoint_triad"]
-__all__ += autocorrelation.__all__ + composition.__all__ + ctd.__all__ + sequence_order.__all__
+from ..modules import stand_in_for_tool
+from ..routing import FAST_PATHS
+
+__all__: list[str] = []
+for _name in ("autocorrelation", "composition", "conjoint_triad", "ctd", "sequence_order"):
+    _module = import_module(f"{__name__}.{_name}")
+    __all__ += FAST_PATHS[f"protpy.{_name}"]
+    globals().update({name: getattr(_module, name) for name in FAST_PATHS[f"protpy.{_name}"]})
+
+stand_in_for_tool(globals(), unrouted=__all__)

@@ -7,10 +7,12 @@ import numpy as np
 from ...core.parameters import check_int, one_of
 from ...errors import InputError
 from ...limits import MAX_RECORD_LENGTH
-from ..calls import as_proteins, frozen_scales, made, row_of
+from ..calls import as_scale, made, packed, row_of
 from ..conventions.protpy import protpy
 from ..frames import as_frame
-from ._shared import frame_of
+from ..modules import stand_in_for_tool
+from ..routing import require
+from ._shared import frame_of, frozen_ids, in_capitals, usable_lag
 
 __all__ = [
     "amino_acid_composition",
@@ -31,7 +33,7 @@ def _by_region(kind: Any, sequence: str, region: str | None, n: int) -> Any:
     if region is None:
         return frame_of(kind, sequence)
     prefixes = _REGIONS[one_of(*_REGIONS)("region", region)]
-    n, sequence = check_int("n", n, 1, MAX_RECORD_LENGTH), as_proteins([sequence])[0]
+    n, sequence = check_int("n", n, 1, MAX_RECORD_LENGTH), packed([in_capitals(sequence)])[0]
     if region == "split" and len(sequence) <= 2 * n:
         raise InputError(f"length {len(sequence)} leaves no middle between two ends of {n}")
     pieces, descriptor = (
@@ -67,20 +69,26 @@ def dde(sequence: str) -> Any:
 
 
 def _pseudo(kind: Any, sequence: str, lag: int, weight: float, properties: Any) -> Any:
-    if properties is None or not len(properties):
+    lag = usable_lag(sequence, lag, 0)
+    if properties is None:
         return frame_of(kind, sequence, lag=lag, weight=weight)
-    return frame_of(kind, sequence, lag=lag, weight=weight, properties=frozen_scales(properties))
+    return frame_of(kind, sequence, lag=lag, weight=weight, properties=properties)
 
 
 def pseudo_amino_acid_composition(
     sequence: str, lamda: int = 30, weight: float = 0.05, properties: Any = None
 ) -> Any:
-    return _pseudo(protpy.paac, sequence, lamda, weight, properties)
+    ids = None if properties is None else frozen_ids(properties)
+    return _pseudo(protpy.paac, sequence, lamda, weight, ids)
 
 
 def amphiphilic_pseudo_amino_acid_composition(
     sequence: str, lamda: int = 30, weight: float = 0.5, properties: Any = None
 ) -> Any:
-    if properties is not None and not len(properties):  # no series, so no lag terms
-        lamda = 0
+    if properties is not None:
+        require(type(properties) is list, "properties is not a list")
+        properties = tuple(as_scale(scale, str(i)) for i, scale in enumerate(properties))
     return _pseudo(protpy.apaac, sequence, lamda, weight, properties)
+
+
+stand_in_for_tool(globals())

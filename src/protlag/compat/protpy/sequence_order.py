@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from ...core.parameters import one_of
 from ..calls import made, row_of
 from ..conventions.protpy import protpy
-from ._shared import frame_of
+from ..families.pseudo import MATRICES
+from ..modules import stand_in_for_tool
+from ._shared import frame_of, in_capitals, usable_lag
 
 __all__ = [
     "quasi_sequence_order",
@@ -14,28 +17,45 @@ __all__ = [
     "sequence_order_coupling_number_all",
 ]
 
+_matrix = one_of(*MATRICES)
+
 
 def sequence_order_coupling_number_(
     sequence: str, d: int = 1, distance_matrix: str = "schneider-wrede"
 ) -> float:
-    return row_of(made(protpy.socn, lag=d, matrix=distance_matrix), sequence).item(-1)
+    descriptor = made(protpy.socn, lag=d, matrix=_matrix("distance_matrix", distance_matrix))
+    return row_of(descriptor, in_capitals(sequence)).item(-1)
 
 
 def sequence_order_coupling_number(
     sequence: str, lag: int = 30, distance_matrix: str = "schneider-wrede"
 ) -> Any:
-    return frame_of(protpy.socn, sequence, lag=lag, matrix=distance_matrix)
+    return frame_of(
+        protpy.socn,
+        sequence,
+        lag=usable_lag(sequence, lag),
+        matrix=_matrix("distance_matrix", distance_matrix),
+    )
 
 
 def sequence_order_coupling_number_all(sequence: str, lag: int = 30) -> Any:
-    return frame_of(protpy.socn, sequence, lag=lag)
+    return frame_of(protpy.socn, sequence, lag=usable_lag(sequence, lag))
 
 
 def quasi_sequence_order(
     sequence: str, lag: int = 30, weight: float = 0.1, distance_matrix: str = "schneider-wrede"
 ) -> Any:
-    return frame_of(protpy.qso, sequence, lag=lag, weight=weight, matrix=distance_matrix)
+    return frame_of(
+        protpy.qso,
+        sequence,
+        lag=usable_lag(sequence, lag),
+        weight=weight,
+        matrix=_matrix("distance_matrix", distance_matrix),
+    )
 
 
 def quasi_sequence_order_all(sequence: str, lag: int = 30, weight: float = 0.1) -> Any:
-    return frame_of(protpy.qso, sequence, lag=lag, weight=weight)
+    return frame_of(protpy.qso, sequence, lag=usable_lag(sequence, lag), weight=weight)
+
+
+stand_in_for_tool(globals())

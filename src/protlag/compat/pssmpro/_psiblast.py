@@ -4,10 +4,10 @@ import os
 import warnings
 from pathlib import Path
 
+from ...batches import as_sequences
 from ...errors import DataWarning, InputError, ProtlagError
 from ...io.delimited import read_delimited
 from ...io.options import Location
-from ..calls import as_proteins
 
 
 def create_pssm_profile(
@@ -26,7 +26,7 @@ def create_pssm_profile(
             cause = "expected name,sequence with a new name that can be a file's"
             raise InputError(cause, seq_file, line)
         queries[cells[0]] = cells[1]
-    proteins = as_proteins(queries)
+    proteins = as_sequences(queries, alphabet="protein")
     os.makedirs(out_dir, exist_ok=True)
     for name, sequence in zip(proteins.ids, proteins, strict=True):
         target = Path(out_dir, f"{name}.pssm").absolute()

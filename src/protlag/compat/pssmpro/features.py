@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,34 +12,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Profiles
-from ...core.encoding import Encoding
 from ...core.parameters import one_of
-from ...errors import InputError
+from ...errors import DataWarning
 from ...io import read_profiles
 from ...io.options import Location
-from ...kernels import Floats
-from ...report import Report
-from ..calls import made
+from ...kernels import UNDEFINED, Floats
+from ..calls import made, rows_of
 from ..conventions.possum import FAMILIES, pssmpro
-from ..files import whole_file, write_rows
-from ._matrices import as_strings, from_strings
+from ..files import are_plain, whole_file, write_rows
+from ..modules import stand_in_for_tool
+from ..routing import require
+from ._matrices import as_strings, from_strings, is_plain
 from ._psiblast import create_pssm_profile
 
 all_encoders = list(FAMILIES)
-PATCHED = ["get_all_features", "get_feature", "read_pssm_matrix", *all_encoders]
-__all__ = ["all_encoders", "create_pssm_profile"]
-__all__ += PATCHED
+__all__ = ["all_encoders", "create_pssm_profile", "get_all_features", "get_feature"]
+__all__ += ["read_pssm_matrix", *all_encoders]
 
 FILES_AT_A_TIME = 256
 
 
 def _read(paths: list[Any]) -> Profiles:
-    profiles = read_profiles(paths)
-    if len(profiles) != len(paths):
-        for path in paths:
-            if (count := len(read_profiles(path))) != 1:
-                raise InputError(f"this holds {count} profiles, where one was expected", path)
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        profiles = read_profiles(paths)
+    letters = np.split(profiles.letters, profiles.offsets[1:-1])
+    are_whole = profiles.scores.dtype.kind == "i" and len(profiles) == len(paths)
+    require(are_whole and all(map(is_plain, paths, letters)), "a file lacks PSI-BLAST's own layout")
     return profiles
+
+
+def _rows(descriptor: Any, profiles: Profiles) -> Floats:
+    if not isinstance(descriptor, pssmpro.dp_pssm):
+        return rows_of(descriptor, profiles, 0)
+    values = rows_of(descriptor, profiles, UNDEFINED)  # an empty mean is NaN in pssmpro too
+    require(not np.isnan(values).all(axis=1).any(), "no row of a profile varies")
+    return values
 
 
 def read_pssm_matrix(input_matrix: Location) -> NDArray[np.str_]:
@@ -48,7 +56,7 @@ def read_pssm_matrix(input_matrix: Location) -> NDArray[np.str_]:
 
 def _encode(kind: Any, matrix: Any, **parameters: Any) -> Floats:
     with_percentages = kind in (pssmpro.k_separated_bigrams_pssm, pssmpro.tri_gram_pssm)
-    return made(kind, **parameters)(from_strings(matrix, with_percentages))[0]
+    return _rows(made(kind, **parameters), from_strings(matrix, with_percentages))[0]
 
 
 def _plain(name: str) -> Callable[[Any], Floats]:
@@ -57,7 +65,6 @@ def _plain(name: str) -> Callable[[Any], Floats]:
     def encoder(input_matrix: Any) -> Floats:
         return _encode(kind, input_matrix)
 
-    encoder.__name__ = encoder.__qualname__ = name
     encoder.__doc__ = kind.__doc__
     return encoder
 
@@ -83,6 +90,7 @@ def pssm_cc(input_matrix: Any, group: int = 10) -> Floats:
 
 
 def smoothed_pssm(input_matrix: Any, smooth: int = 7, slide: int = 50) -> Floats:
+    require(smooth <= len(input_matrix), "smooth is above the length")
     return _encode(pssmpro.smoothed_pssm, input_matrix, window=smooth, rows=slide)
 
 
@@ -92,16 +100,13 @@ globals().update({name: _plain(name) for name in all_encoders if name not in glo
 def _folder_rows(folder: Location, names: list[str]) -> Iterator[tuple[str, list[str], Floats]]:
     """An encoder's name, and the ids and rows of the next files in the order of the listing."""
     files = [name for name in os.listdir(folder) if name.endswith(".pssm") and name[0] != "."]
-    if not files:
-        raise InputError("this folder holds no .pssm file", folder)
-    with Report() as report:
-        for start in range(0, len(files), FILES_AT_A_TIME):
-            some = files[start : start + FILES_AT_A_TIME]
-            profiles = _read([os.path.join(folder, name) for name in some])
-            ids = [re.sub(".pssm", "", name) for name in some]
-            for name in names:
-                descriptor = made(getattr(pssmpro, name))
-                yield name, ids, Encoding((descriptor,)).run(profiles, report)[0]
+    require(files, "the folder holds no .pssm file")
+    for start in range(0, len(files), FILES_AT_A_TIME):
+        some = files[start : start + FILES_AT_A_TIME]
+        profiles = _read([os.path.join(folder, name) for name in some])
+        ids = [re.sub(".pssm", "", name) for name in some]
+        for name in names:
+            yield name, ids, _rows(made(getattr(pssmpro, name)), profiles)
 
 
 def _features(folder: Location, names: list[str], store: Location | None) -> list[Any]:
@@ -117,6 +122,7 @@ def _features(folder: Location, names: list[str], store: Location | None) -> lis
             name: stack.enter_context(whole_file(Path(store, f"{name}.csv"))) for name in names
         }
         for name, ids, values in _folder_rows(folder, names):
+            require(are_plain(ids), "the name of a file needs quotes in CSV")
             write_rows(files[name], ids, values)
     return names
 
@@ -131,3 +137,6 @@ def get_feature(
 def get_all_features(pssm_dir: Location, store_dir: Location | None = "./") -> list[Any]:
     """What `get_feature` gives for each of `all_encoders`. Each file is read once."""
     return _features(pssm_dir, list(FAMILIES), store_dir)
+
+
+stand_in_for_tool(globals(), unrouted=["create_pssm_profile"])

@@ -1,0 +1,34 @@
+"""Entries of AAindex. propy3 has its own copy, so the `aaindex` package only stands in for it."""
+
+from typing import Any
+
+from .. import tools
+from ..modules import stand_in_for_tool
+from ..routing import require
+from . import AALetter as AALetter
+from ._shared import Values
+
+__all__ = ["GetAAIndex1", "GetAAIndex23"]
+
+
+def GetAAIndex1(name: str, path: str | None = ".") -> Values:
+    values = _entry(name, path, "aaindex1")["values"]
+    return {letter: values[letter] for letter in AALetter}
+
+
+def GetAAIndex23(name: str, path: str | None = ".") -> Values:
+    rows = _entry(name, path, "aaindex2", "aaindex3")["matrix"]
+    return {a + b: rows[a][b] for a in AALetter for b in AALetter}
+
+
+def _entry(name: str, path: str | None, *sections: str) -> Any:
+    require(not tools.is_installed("propy"), "propy3 reads its own copy of AAindex")
+    require(path in (".", None), "path names a copy of AAindex")
+    import aaindex  # slow to import
+
+    found = [s for s in sections if name in getattr(aaindex, s).record_codes()]
+    require(found, f"{' or '.join(sections)} has no entry {name!r}")
+    return getattr(aaindex, found[0])[name]
+
+
+stand_in_for_tool(globals())

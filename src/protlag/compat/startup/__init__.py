@@ -1,0 +1,1 @@
+"""A folder for PYTHONPATH, through which child processes inherit a patch."""
