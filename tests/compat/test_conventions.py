@@ -39,12 +39,16 @@ def test_rows_do_not_depend_on_the_batch_or_the_backend(name):
     records = (
         ODD_SEQUENCES if descriptor.takes == "sequences" else read_profiles(EXAMPLES / "pssm")[:2]
     )
+    other = "aac" if descriptor.takes == "sequences" else "aac-pssm"
+    if descriptor.symbols and descriptor.symbols.kind == "nucleotide":
+        records = [text.translate(str.maketrans(RESIDUES, "ACGT" * 5)) for text in records]
+        other = "eaac:alphabet=dna,length=5,window=1,first=5"
     together = descriptor(records)
     assert together.shape == (len(records), len(set(descriptor.columns)))
     alone = [descriptor(records[index : index + 1])[0] for index in range(len(records))]
     np.testing.assert_array_equal(alone, together)
     assert_close(descriptor(records, backend="numpy"), together, 1e-11)
-    beside = encode(records, descriptor, "aac" if descriptor.takes == "sequences" else "aac-pssm")
+    beside = encode(records, descriptor, other)
     np.testing.assert_array_equal(beside.values[:, :-20], together)
     copy = pickle.loads(pickle.dumps(descriptor))
     assert copy == descriptor == CONVENTIONS[name]()

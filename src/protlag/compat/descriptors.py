@@ -6,6 +6,7 @@ from .conventions.propy import propy
 from .conventions.protlearn import protlearn
 from .conventions.protpy import protpy
 from .conventions.protr import protr
+from .conventions.pse_in_one import pse_in_one
 
 __all__ = [
     "bioseq_blm",
@@ -16,5 +17,6 @@ __all__ = [
     "protlearn",
     "protpy",
     "protr",
+    "pse_in_one",
     "pssmpro",
 ]

@@ -37,8 +37,7 @@ class ByPosition(SequenceDescriptor):
     """Some channels for each position. A subclass declares `length` and `align`."""
 
     if TYPE_CHECKING:
-        length: int
-        align: str
+        length, align = 0, ""
 
     checks = {"length": integer(1, MAX_WIDTH), "align": one_of("start", "end", "center")}
     min_length = 0

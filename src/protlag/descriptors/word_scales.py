@@ -1,6 +1,6 @@
 """The base of descriptors that multiply properties of residues, or of nucleotide words."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from ..batches import Sequences
 from ..core.descriptor import Descriptor, SequenceDescriptor
@@ -27,11 +27,9 @@ class WordScales(SequenceDescriptor):
     nucleotides. `properties` defaults to the usual scales for that alphabet and word.
     """
 
-    if TYPE_CHECKING:
-        lag: int
-        properties: Any
-        alphabet: str
-        word: Any
+    if TYPE_CHECKING:  # not annotated, so that a type checker takes the subclass's order
+        lag, alphabet = 0, ""
+        properties = word = cast(Any, None)
 
     checks = {"alphabet": alphabet_name, "word": one_of(None, 1, 2, 3)}
     usual_for_proteins: ClassVar[str | tuple[str, ...]] = CLASSIC_SCALES

@@ -25,9 +25,10 @@ COLLECTIONS = {
     (DNA, 3): "dna_3_collection",
     (RNA, 2): "rna_2_collection",
 }
-# Where the rule of `_plain` would give two scales one name, or one scale two
+# Where the rule of `plain_name` would give two scales one name, or one scale two
 RENAMED = {
     "Bendability (DNAse)": "bendability",
+    "Bendability-DNAse": "bendability",
     "Propeller Twist": "propeller_twist_2",
     "Stacking energy": "stacking_energy_2",
 }
@@ -46,7 +47,7 @@ def builtin_scales(alphabet: Alphabet, word: int) -> Table:
     return read_numbers(TABLES[alphabet, word]) if (alphabet, word) in TABLES else {}
 
 
-def _plain(spelling: str) -> str:
+def plain_name(spelling: str) -> str:
     """A name that needs no quotes: base_stacking for Pse-in-One's "Base stacking"."""
     words = re.findall(r"[a-z\d]+", spelling.lower().replace(" (rna)", ""))
     return RENAMED.get(spelling, "_".join(words))
@@ -56,7 +57,7 @@ def _plain(spelling: str) -> str:
 def collection(alphabet: Alphabet, word: int) -> Table:
     """The further scales as they were published, under their plain names."""
     rows = read_numbers(COLLECTIONS[alphabet, word]) if (alphabet, word) in COLLECTIONS else {}
-    return {_plain(spelling): values for spelling, values in rows.items()}
+    return {plain_name(spelling): values for spelling, values in rows.items()}
 
 
 def scale_sets(alphabet: Alphabet, word: int) -> dict[str, tuple[str, ...]]:
@@ -83,7 +84,7 @@ def members(name: str, alphabet: Alphabet, word: int) -> tuple[str, ...]:
 
 def find_scale(name: str, alphabet: Alphabet, word: int) -> tuple[str, tuple[float, ...]]:
     """A scale's own name and its values."""
-    builtin, plain = builtin_scales(alphabet, word), _plain(name)
+    builtin, plain = builtin_scales(alphabet, word), plain_name(name)
     for key, values in builtin.items():
         if key.lower() == plain:
             return key, values

@@ -45,22 +45,24 @@ cdef struct Ions:
     const double* acids
 
 
+cdef inline double sum_of_nine(const double* x) noexcept nogil:
+    """In pairs, because each step of the search for the pI waits for this sum."""
+    return ((x[0] + x[2]) + (x[4] + x[6])) + ((x[1] + x[3]) + (x[5] + x[7])) + x[8]
+
+
 cdef inline double charge_of(const Ions* ions, double protons, double* slope) noexcept nogil:
     """The net charge, and how it grows with the concentration of protons."""
     cdef double charges[IONS]
     cdef double slopes[IONS]
-    cdef double inverse, charge = 0
+    cdef double inverse
     cdef int i
     for i in range(IONS):
         inverse = 1 / (protons + ions.constants[i])
         charges[i] = (1 - ions.acids[i]) * protons - ions.acids[i] * ions.constants[i]
         charges[i] *= ions.amounts[i] * inverse
         slopes[i] = ions.amounts[i] * ions.constants[i] * inverse * inverse
-    slope[0] = 0
-    for i in range(IONS):
-        charge += charges[i]
-        slope[0] += slopes[i]
-    return charge
+    slope[0] = sum_of_nine(slopes)
+    return sum_of_nine(charges)
 
 
 cdef inline double isoelectric_point(const Ions* ions) noexcept nogil:
