@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import protlag
-from protlag import io, pipeline, scans
+from protlag import io, pipeline
 
 HEAVY = {
     *("aaindex", "dask", "matplotlib", "pandas", "polars", "pyarrow", "pyhmmer"),
@@ -18,7 +18,7 @@ def test_importing_and_encoding_load_no_extra():
 
 
 def test_every_public_name_is_there():
-    for package in (io, scans, pipeline):
+    for package in (io, pipeline):
         assert set(package.__all__) <= set(protlag.__all__)
     assert all(hasattr(protlag, name) for name in dir(protlag))
     assert not hasattr(protlag, "nothing")

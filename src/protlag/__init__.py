@@ -19,11 +19,10 @@ if TYPE_CHECKING:
     from .explaining import *  # noqa: F403
     from .io import *  # noqa: F403
     from .pipeline import *  # noqa: F403
-    from .scans import *  # noqa: F403
 
 # The rest is imported on first use, so that a program loads only what it needs. Each of these
 # packages offers the names in its `__all__`, and is slower to import than those before it.
-_PACKAGES = ("descriptors", "scans", "io", "pipeline", "explaining")
+_PACKAGES = ("descriptors", "io", "pipeline", "explaining")
 _BATCHES = ("Profiles", "Sequences", "as_profiles", "as_sequences")
 _SUBMODULES = ("compat", "dask", "plot", "search", "sklearn")
 _EAGER = (DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError)

@@ -21,7 +21,7 @@ from .io.options import Inputs, ReadOptions
 from .io.output.destination import Destination
 from .io.output.parquet import read_ids
 from .io.output.parts import open_parts, whole_recipe
-from .io.output.rows import FIELDS, Rows
+from .io.output.rows import Rows
 from .io.repeats import SeenIds
 from .pipeline import Features, Summary
 from .pipeline.data_sets import DataSet
@@ -244,7 +244,7 @@ def _frame_of_part(job: _Job, number: int) -> Any:
 
 def _frame(run: Run, blocks: list[Rows]) -> Any:
     schema = run.schema
-    empty = {name: np.empty(0, FIELDS[name]) for name in schema.fields}
+    empty = {name: np.empty(0, kind) for name, kind in schema.fields.items()}
     blocks = [Rows([], np.empty((0, schema.width), schema.dtype), empty), *blocks]
     ids = [str(name) for rows in blocks for name in rows.ids]
     fields = {name: np.concatenate([rows.fields[name] for rows in blocks]) for name in empty}

@@ -80,7 +80,7 @@ def test_dropped_letters_keep_their_places():
 @quietly
 def test_padding_gets_no_share():
     window = protlag.windows("MKVL", 7, sites=[1])
-    (shares,) = explain([AAC(), PseAAC()], window, weights_for(AAC(), PseAAC()), fill=1)
+    (shares,) = explain([AAC(), PseAAC(5)], window, weights_for(AAC(), PseAAC(5)), fill=1)
     assert (shares != 0).tolist() == [False] * 3 + [True] * 4
 
 

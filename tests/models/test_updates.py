@@ -148,6 +148,7 @@ def test_any_windows_and_listed_mutants_in_any_order(texts, descriptor, size, ra
         ]
         for name, text in zip(proteins.ids, proteins, strict=True)
     }
+    size = max(size, descriptor.min_length)
     scans = [windows(proteins, size, random.randint(1, 3), tail=True, pad=random.random() < 0.5)]
     scans += [mutants(proteins, listed)] if listed else []
     with pytest.MonkeyPatch.context() as patch:

@@ -148,7 +148,7 @@ def test_no_windows(data):
         ({"size": 4, "residues": "S"}, "must be odd"),
         ({"size": 3, "residues": "Ser"}, "one-letter codes"),
         ({"size": 3, "residues": "S", "step": 2}, "for sliding windows"),
-        ({"size": 3, "residues": "S", "sites": [1]}, "not both"),
+        ({"size": 3, "residues": "S", "sites": [1]}, "holds M, not S"),
         ({"size": 3, "sites": [0]}, "from 1 to 8"),
         ({"size": 3, "sites": [4]}, "record 'q'.*from 1 to 3"),
         ({"size": 3, "sites": [2.5]}, "2.5 is not a site"),

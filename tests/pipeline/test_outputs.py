@@ -24,7 +24,7 @@ import protlag
 from protlag import AAC, InputError, ParameterError, PseAAC, encode_file, read_features
 from protlag.io.output import numbers
 from protlag.io.output.destination import Destination
-from protlag.io.output.rows import Rows, Schema
+from protlag.io.output.rows import FIELDS, Rows, Schema
 from protlag.workers import Workers
 
 pytestmark = no_notices
@@ -41,7 +41,9 @@ def write_rows(path, features):
     fields = {"label": features.labels, "filled": features.filled}
     fields = {name: values for name, values in fields.items() if values is not None}
     dtype, destination = features.dtype.name, Destination(path, None, None)
-    schema = Schema(features.columns.__iter__, features.shape[1], dtype, tuple(fields))
+    schema = Schema(
+        features.columns.__iter__, features.shape[1], dtype, {name: FIELDS[name] for name in fields}
+    )
     output = {"format": destination.format.name, "rows": len(features)}
     with destination.open(schema, Workers(1)) as writer:
         writer.append(writer.render(Rows(features.ids, features.values, fields)))

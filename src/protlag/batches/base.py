@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..errors import InputError
 from ..kernels import Bytes, Integers
 from ..report import counted
+from .classes import as_numbers
 from .facts import NO_FACTS, Facts
 from .ids import Ids
 from .texts import Names, Texts, take_names
@@ -97,7 +98,14 @@ class Batch(Generic[Record]):
     @property
     def fields(self) -> Mapping[str, NDArray[Any]]:
         """What is known of each record, such as a window's `parent`, `start` and `end`."""
-        return MappingProxyType(self.facts.known())
+        facts = self.facts
+        kept = facts.kept or {}
+        return MappingProxyType(facts.known() | kept)
+
+    @property
+    def y(self) -> NDArray[np.int64 | np.float64]:
+        """The labels as numbers."""
+        return as_numbers(self.facts.label, self.names)
 
     @property
     def has_ids(self) -> bool:
@@ -192,7 +200,19 @@ class Batch(Generic[Record]):
 
     @classmethod
     def concatenate(cls, batches: Sequence[Self]) -> Self:
-        """Join one or more batches. A fact that some of them lack is None, NaN or 0 there."""
+        """Join batches of this kind, with their ids, labels and fields.
+
+        Parameters
+        ----------
+        batches : list
+            One or more batches. A field that some of them lack is None, NaN or 0 there.
+
+        Examples
+        --------
+        >>> parts = [protlag.as_sequences({"a": "MKV"}), protlag.as_sequences({"b": "ACD"})]
+        >>> protlag.Sequences.concatenate(parts).ids
+        ['a', 'b']
+        """
         first = batches[0]
         if len(batches) == 1:
             return first

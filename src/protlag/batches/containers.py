@@ -7,8 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
-from .headings import ID_HEADINGS, SAMPLE_ROWS, find_heading, named_sequence_columns
+from ..errors import InputError, ParameterError
+from .facts import Facts, Objects
+from .headings import (
+    ID_HEADINGS,
+    MORE_ID_HEADINGS,
+    SAMPLE_ROWS,
+    find_heading,
+    named_sequence_columns,
+    plain_heading,
+)
+
+MISSING_CELLS = ("None", "nan", "<NA>", "NaT")
 
 
 def open_container(
@@ -26,7 +36,7 @@ def open_container(
     if hasattr(data, "columns"):
         names = list(getattr(data, "column_names", data.columns))
         column = _column_of(data, names, headings)
-        id_column = find_heading(names, ID_HEADINGS)
+        id_column = find_heading(names, ID_HEADINGS + MORE_ID_HEADINGS * (headings is None))
         if id_column not in (None, column):
             ids = list(map(str, data[names[id_column]]))
         data = data[names[column]]
@@ -41,6 +51,28 @@ def open_container(
             return tuple(getattr(data, method)()), ids
     # A generator may yield one buffer again and again.
     return tuple(data if isinstance(data, Collection) else map(_own_copy, data)), ids
+
+
+def facts_of_frame(frame: Any, label: str | None, keep: Sequence[str]) -> Facts:
+    """These columns as the text that the frame's file would hold."""
+    if not hasattr(frame, "columns"):
+        kind = type(frame).__name__
+        raise ParameterError(f"label= and keep= name columns of a data frame, and this is a {kind}")
+    names = list(getattr(frame, "column_names", frame.columns))
+
+    def texts_of(name: str) -> Objects:
+        found = names.index(name) if name in names else find_heading(names, [plain_heading(name)])
+        if found is None:
+            raise InputError(f"no column is called {name!r}: there are {names}")
+        cells, _ = open_container(frame[names[found]])
+        return np.array(list(map(_cell_text, cells)), object)
+
+    kept = {name: texts_of(name) for name in keep}
+    return Facts(label=None if label is None else texts_of(label), kept=kept or None)
+
+
+def _cell_text(cell: object) -> str:
+    return "" if not isinstance(cell, str) and str(cell) in MISSING_CELLS else str(cell)
 
 
 def _own_copy(item: object) -> object:

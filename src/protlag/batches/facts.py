@@ -1,16 +1,18 @@
 """What is known of each record of a batch, besides its letters and its id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import ParameterError
 from ..kernels import Floats, Integers
 
 Flags = NDArray[np.bool_]
 Objects = NDArray[np.object_]
+Columns = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,27 +34,45 @@ class Facts:
     size: Integers | None = None
     padding: Integers | None = None  # the masked positions that were added at both ends
     padding_before: Integers | None = None
+    kept: Columns | None = None  # further columns of the user's table, as text
 
-    def known(self) -> dict[str, NDArray[Any]]:
-        return {name: values for name, values in vars(self).items() if values is not None}
+    def known(self) -> Columns:
+        return {k: values for k, values in vars(self).items() if values is not None and k != "kept"}
 
     def select(self, records: slice | NDArray[Any]) -> "Facts":
-        known = self.known()
-        return Facts(**{name: values[records] for name, values in known.items()}) if known else self
+        known = {name: values[records] for name, values in self.known().items()}
+        kept = self.kept and {name: values[records] for name, values in self.kept.items()}
+        return Facts(**known, kept=kept) if known or kept else self
 
     @staticmethod
     def concatenate(parts: Sequence["Facts"], sizes: Sequence[int]) -> "Facts":
         """Records that lack a fact which others have get None, NaN, 0 or False."""
-        known = [part.known() for part in parts]
-        joined = {}
-        for name, like in {name: values for own in known for name, values in own.items()}.items():
-            blank = None if name == "label" else {"O": None, "f": np.nan}.get(like.dtype.kind, 0)
-            dtype = object if blank is None else like.dtype
-            pairs = zip(known, sizes, strict=True)
-            joined[name] = np.concatenate(
-                [own[name] if name in own else np.full(size, blank, dtype) for own, size in pairs]
-            )
-        return Facts(**joined)
+        kept = _joined([part.kept or {} for part in parts], sizes)
+        return Facts(**_joined([part.known() for part in parts], sizes), kept=kept or None)
+
+
+def _joined(parts: list[Columns], sizes: Sequence[int]) -> Columns:
+    joined = {}
+    for name, like in {name: values for own in parts for name, values in own.items()}.items():
+        blank = None if name == "label" else {"O": None, "f": np.nan}.get(like.dtype.kind, 0)
+        dtype = object if blank is None else like.dtype
+        pairs = zip(parts, sizes, strict=True)
+        joined[name] = np.concatenate(
+            [own[name] if name in own else np.full(size, blank, dtype) for own, size in pairs]
+        )
+    return joined
 
 
 NO_FACTS = Facts()
+
+
+def names_to_keep(given: str | Iterable[object] | None) -> tuple[str, ...]:
+    """From a list of columns, or from text with commas between them."""
+    parts = given.split(",") if isinstance(given, str) else given or ()
+    if not isinstance(parts, Iterable):
+        raise ParameterError(f"keep must be a list of names, not {given!r}")
+    names = tuple(dict.fromkeys(str(part).strip() for part in parts))
+    for name in {"", "id", "label", "filled"}.intersection(names):
+        advice = "ids are always kept, and label= (--label) carries the labels"
+        raise ParameterError(f"a kept column cannot be called {name!r}: {advice}")
+    return names

@@ -1,6 +1,8 @@
 """Sequences from strings, in whatever holds them."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -11,14 +13,21 @@ from ..kernels import Mark, Marks, _pack
 from ..limits import MAX_RECORD_LENGTH
 from ..report import Report
 from .cleaning import TOO_LONG, Survey, clean, survey
-from .containers import open_container
+from .containers import facts_of_frame, open_container
+from .facts import names_to_keep
 from .headings import ID_HEADINGS, SEQUENCE_HEADINGS, find_heading
 from .lookalikes import shorten
 from .profiles import Profiles
 from .sequences import Sequences
 
 
-def as_sequences(data: Any, *, alphabet: str | None = None) -> Sequences:
+def as_sequences(
+    data: Any,
+    *,
+    alphabet: str | None = None,
+    label: str | None = None,
+    keep: str | Iterable[str] | None = None,
+) -> Sequences:
     """Check and pack one sequence or many, so that several descriptors need not each do so.
 
     Parameters
@@ -28,6 +37,10 @@ def as_sequences(data: Any, *, alphabet: str | None = None) -> Sequences:
         mapping from ids to them; or a data frame with a column of sequences, and perhaps of ids.
     alphabet : {"protein", "dna", "rna"}, optional
         What the letters are, in place of a guess from the first records.
+    label : str, optional
+        A data frame's column of labels.
+    keep : list of str, optional
+        Further columns of a data frame, which are carried to every output as text.
 
     Returns
     -------
@@ -41,7 +54,11 @@ def as_sequences(data: Any, *, alphabet: str | None = None) -> Sequences:
     (['magainin', 'aurein'], 'GLFDIIKKIA')
     """
     with Report() as report:
-        return collect_sequences(data, report, alphabet)[0]
+        batch, _ = collect_sequences(data, report, alphabet)
+    if label is None and not keep:
+        return batch
+    given = facts_of_frame(data, label, names_to_keep(keep))
+    return replace(batch, facts=replace(batch.facts, label=given.label, kept=given.kept))
 
 
 def collect_sequences(

@@ -12,6 +12,7 @@ ID_HEADINGS = (
     *("id", "entry", "accession", "identifier", "seqid", "sequenceid", "proteinid", "uniprotid"),
     *("uniprot", "name", "entryname", "header"),
 )
+MORE_ID_HEADINGS = ("protein", "proteinname", "peptideid", "seqname", "gene", "geneid", "genename")
 SAMPLE_ROWS = 200
 
 

@@ -22,7 +22,7 @@ class Profiles(Batch[NDArray[Any]]):
 
     Attributes
     ----------
-    ids, labels, lengths, fields
+    ids, labels, y, lengths, fields
         As in `Sequences`.
     sequences : Sequences
         The proteins themselves, if the profiles hold them and not just a consensus.

@@ -17,6 +17,8 @@ class Sequences(Batch[str]):
         Each record's id, or its number from 0 if the records had none.
     labels : ndarray or None
         Each record's label, if labels were read.
+    y : ndarray
+        The labels as numbers. A label that is missing, or that is no number, is an error.
     lengths : ndarray
         The number of residues in each record.
     fields : mapping of arrays

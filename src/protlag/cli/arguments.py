@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.options import Options, OptionSet, SharedOptions
 from ..io.options import PROFILE_OPTIONS, ReadOptions
+from ..io.output.fasta import FASTA
 from ..io.output.formats import FORMATS
 
 SHORT_FLAGS = {"threads": ["-t"]}
@@ -63,21 +64,29 @@ def add_input_arguments(
     add_options(parser, "reading", ReadOptions, left_out)
 
 
-def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+def add_output_arguments(parser: argparse.ArgumentParser, has_records: bool = False) -> None:
     add = parser.add_argument_group("output").add_argument
     add(
         "-o",
         "--output",
         metavar="FILE",
-        help="ending in .csv, .tsv, .npy, .parquet, or the sparse .npz or .libsvm; text can add "
+        help="FASTA of the records themselves, or features "
+        * has_records
+        + "ending in .csv, .tsv, .npy, .parquet, or the sparse .npz or .libsvm; text can add "
         ".gz, .bz2, .xz or .zst (default: TSV on standard output)",
     )
-    add("--output-format", choices=FORMATS, help="whatever the output's name")
+    add(
+        "--output-format",
+        choices=[*FORMATS, *[FASTA] * has_records],
+        help="whatever the output's name",
+    )
     add("--precision", type=int, metavar="DIGITS", help="significant digits of text (default: all)")
     add("-q", "--quiet", action="store_true", help="show no progress and no summary")
 
 
-def add_encoding_arguments(parser: argparse.ArgumentParser, takes_profiles: bool = True) -> None:
+def add_encoding_arguments(
+    parser: argparse.ArgumentParser, takes_profiles: bool = True, is_scan: bool = False
+) -> None:
     add = parser.add_argument_group("descriptors").add_argument
     add(
         "-d",
@@ -91,7 +100,7 @@ def add_encoding_arguments(parser: argparse.ArgumentParser, takes_profiles: bool
     )
     add("--recipe", metavar="OUTPUT", help="take descriptors and options from an earlier output")
     add("--annotations", metavar="FILE", help="the new records' terms, if the recipe needs them")
-    add_output_arguments(parser)
+    add_output_arguments(parser, is_scan)
     add_options(parser, "run", Options)
     add = parser.add_argument_group("shards").add_argument
     add("--shard", type=_shard, metavar="I/N", help="encode only part I of N, from 1, for merge")

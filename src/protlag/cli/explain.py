@@ -53,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--precision", type=int, metavar="DIGITS", help="round the shares to so many digits")
     add("-q", "--quiet", action="store_true", help="leave out the progress and the summary")
     add_options(parser, "run", Options, without=["dtype", "sparse"])
-    add_input_arguments(parser, without=[*SharedOptions.declared(), "label"])
+    add_input_arguments(parser, without=[*SharedOptions.declared(), "label", "keep"])
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -19,7 +19,7 @@ from ..pipeline.specs import parse_descriptor
 from ..plot.groups import find_columns
 from ..plot.heat_maps import CELL
 from ..report import Report
-from ..scans import mutants
+from ..pipeline import mutants
 from .arguments import add_input_arguments, given_options
 
 if TYPE_CHECKING:

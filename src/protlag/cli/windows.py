@@ -4,10 +4,11 @@ import argparse
 
 from ..errors import ParameterError
 from ..pipeline import read_recipe
+from ..pipeline.scanning import read_list
 from ..scans.recorded import window_settings
 from ..scans.windows import SITES, Windows
 from .arguments import add_encoding_arguments
-from .running import read_list, run_encoding
+from .running import run_encoding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=None,
         help="add a window for what the last that fits leaves over",
     )
-    add("--residues", metavar="LETTERS", help="centre a window on each of these, such as STY")
+    add(
+        "--residues",
+        metavar="LETTERS",
+        help="centre a window on each of these, such as STY; with --sites, label the listed ones 1",
+    )
     add(
         "--sites",
         metavar="LIST",
@@ -33,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="past a record's ends, add X and rows of zeros, or clip the window "
         "(default: pad sequences and clip profiles, which masks both)",
     )
-    add_encoding_arguments(parser)
+    add_encoding_arguments(parser, is_scan=True)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -41,4 +46,6 @@ def run(arguments: argparse.Namespace) -> None:
     settings = window_settings(vars(arguments), recorded, has_sites=arguments.sites is not None)
     if settings["size"] is None:
         raise ParameterError("give --size, or a --recipe whose rows are windows")
-    run_encoding(arguments, Windows(listed=read_list(arguments.sites, SITES), **settings))
+    run_encoding(
+        arguments, Windows(listed=read_list(arguments.sites, SITES, arguments.label), **settings)
+    )

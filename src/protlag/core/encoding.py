@@ -28,7 +28,7 @@ from ..report import Report
 from ..workers import Workers
 from .definition import Definition, Kind
 from .options import Options
-from .policies import fill_undefined, report_flags, report_undefined
+from .policies import check_window_size, fill_undefined, report_flags, report_undefined
 from .routes import compute_afresh, compute_views, may_update
 from .sources import Sources
 
@@ -167,6 +167,8 @@ class Encoding:
         kernels = load_backend(options.backend or default_backend())
         missing = 0.0 if options.short == "zero" else math.nan
         job = Job(kernels, slab.offsets, flags[rows], missing, threads)
+        if (sizes := slab.facts.size) is not None and len(sizes) and sizes.all():
+            check_window_size(self.descriptors, options, int(sizes.max()))
         try:
             if self.takes == "profiles":
                 self.sources.check(slab, options.allow_other_source, report)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..batches import Batch, Profiles, Sequences, offsets_of
 from ..batches.views import View
-from ..errors import InputError
+from ..errors import InputError, ParameterError
 from ..kernels import MASKED, SHORT, UNANNOTATED, UNDEFINED, Bytes, Integers, Job
 from ..report import Report, WarningKind
 from ..tables import Alphabet
@@ -153,3 +153,16 @@ def _shortfall(descriptor: Definition, slab: Batch[Any], index: int) -> str:
     usable = getattr(descriptor, "lag", 0) - lacking
     advice = f", or lag <= {usable}" if usable > 0 else ""
     return f"length {length}; {descriptor.name} needs {descriptor.min_length}{advice}"
+
+
+def check_window_size(descriptors: Sequence[Definition], options: Options, size: int) -> None:
+    """Refuse windows that are all too short, unless what they lack is to count as 0."""
+    if options.short == "zero":
+        return
+    for descriptor in (d for d in descriptors if d.min_length > size):
+        lag = getattr(descriptor, "lag", 0) - (descriptor.min_length - size)
+        advice = f"use lag={lag} or less, or " if lag > 0 else ""
+        raise ParameterError(
+            f"windows of {size} are too short for {descriptor.name}: "
+            f"{advice}cut windows of at least {descriptor.min_length}"
+        )

@@ -41,7 +41,7 @@ def write_shares(
 ) -> tuple[int, int]:
     """Return the number of records that were read, and of rows that were written."""
     destination.protect([source.files, *source.pipes, *settings.files])
-    schema, records = Schema(HEADING[1:].__iter__, 3, "float64", ()), 0
+    schema, records = Schema(HEADING[1:].__iter__, 3, "float64", {}), 0
     with (
         Workers(source.threads) as workers,
         progress_bar(progress) as show,
@@ -123,7 +123,7 @@ def _residues(slab: Batch[Any], report: Report) -> Bytes:
     """Some profiles hold a consensus, which must not pass for the protein."""
     if not isinstance(slab, Profiles):
         return slab.letters
-    known = slab.fields.get("has_sequence", np.zeros(len(slab), bool))
+    known = slab.facts.known().get("has_sequence", np.zeros(len(slab), bool))
     lacking = np.flatnonzero(~known)
     report.add(NO_SEQUENCE, (str(slab.names[index]) for index in lacking), len(lacking))
     return np.where(known.repeat(slab.lengths), slab.letters, np.uint8(ord("X")))

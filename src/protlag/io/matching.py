@@ -133,11 +133,13 @@ class Matcher:
 
     def _with_facts(self, item: Item) -> Item:
         if isinstance(item, Profiles):
-            labels = self.queries.facts.label
-            if labels is not None:
-                item.facts = replace(item.facts, label=labels[[self.ranks[id] for id in item.ids]])
+            given = self.queries.facts.select(np.array([self.ranks[id] for id in item.ids], int))
+            labels = item.facts.label if given.label is None else given.label
+            item.facts = replace(item.facts, label=labels, kept=given.kept)
             if self.reader.options.missing == "blosum62":
-                item.facts = replace(item.facts, filled=item.fields["source"] == FILLED_SOURCE)
+                item.facts = replace(
+                    item.facts, filled=item.facts.known()["source"] == FILLED_SOURCE
+                )
         return item
 
     def _names_for(self, rank: int) -> Iterator[str]:
@@ -264,7 +266,9 @@ class Matcher:
             scores = blosum62_rows()[np.frombuffer(letters, np.uint8)].tobytes()
             # PSI-BLAST, too, writes zeros for percentages where it has no homologue.
             zeros = bytes(len(scores))
-            return Profile(FILLED_SOURCE, letters, scores, zeros, warnings=(FILLED,), id=name)
+            filled = Profile(FILLED_SOURCE, letters, scores, zeros, warnings=(FILLED,), id=name)
+            filled.label = "" if self.reader.options.label == "folder" else None  # it has none
+            return filled
         profile, stops = profiles[0], self.queries.facts.had_stop
         had_stop = not profile.has_sequence and stops is not None and stops[rank]
         if len(profile.letters) == len(letters) + 1 and (had_stop or profile.letters[-1:] == b"*"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Literal
 
+from ..batches.facts import names_to_keep
 from ..core.options import SharedKeywords, SharedOptions, option
 from ..errors import ParameterError
 
@@ -16,6 +17,7 @@ PROFILE_FORMATS = (
     *("psiblast", "checkpoint", "mmseqs", "hhm", "hmmer", "score-table"),
     *("a3m", "a2m", "stockholm", "aligned-fasta"),
 )
+PLACES = ("file", "folder")  # that can give a label
 # The options that only profiles have
 PROFILE_OPTIONS = ("sequences", "missing", "lookup", "allow_no_footer")
 
@@ -39,9 +41,16 @@ class ReadOptions(SharedOptions):
     sequence_column: str | None = option(None, "A table's column of sequences.", metavar="NAME")
     label: str | None = option(
         None,
-        "The column to carry to the output as the label. In FASTA, 'header' takes it from "
-        ">name|label, and 'header:3' from the third field.",
+        "The table's column that holds the label. 'file' and 'folder' take it from the name of "
+        "each record's file or folder, 'header' from >name|label, and 'header:3' from the third "
+        "field.",
         metavar="NAME",
+    )
+    keep: Any = option(
+        None,
+        "Further columns to carry to the output: those of a table, or the parent, start, end or "
+        "site of a window.",
+        metavar="NAME,...",
     )
     sheet: str | None = option(None, "The sheet to read, of a workbook's several.", metavar="NAME")
     sequences: Any = option(
@@ -71,6 +80,7 @@ class ReadOptions(SharedOptions):
         for name in ("id_column", "sequence_column", "label", "sheet"):
             if (value := getattr(self, name)) is not None:  # a column may be given by its number
                 object.__setattr__(self, name, str(value))
+        object.__setattr__(self, "keep", names_to_keep(self.keep) or None)
 
 
 class ReadKeywords(SharedKeywords, total=False):
@@ -81,6 +91,7 @@ class ReadKeywords(SharedKeywords, total=False):
     id_column: str | int | None
     sequence_column: str | int | None
     label: str | int | None
+    keep: str | Iterable[str] | None
     sheet: str | None
     sequences: Any
     missing: Literal["error", "blosum62"]

@@ -45,6 +45,7 @@ def pack_profiles(profiles: list[Profile], report: Report) -> Profiles:
         none = np.int8(NO_PERCENTAGES).tobytes() * 20
         parts = (profile.percentages or none * len(profile.letters) for profile in profiles)
         percentages = np.frombuffer(bytearray().join(parts), np.int8).reshape(-1, 20)
+    labels = [profile.label for profile in profiles]
     paths = {profile.path for profile in profiles}
     return Profiles(
         np.frombuffer(bytearray().join([profile.letters for profile in profiles]), np.uint8),
@@ -53,6 +54,7 @@ def pack_profiles(profiles: list[Profile], report: Report) -> Profiles:
         np.concatenate([np.empty((0, 20), np.int8), *(profile.matrix() for profile in profiles)]),
         percentages,
         facts=Facts(
+            label=None if set(labels) <= {None} else np.array(labels, object),
             source=np.array([profile.source for profile in profiles], object),
             gapped_lambda=np.array([profile.gapped_lambda or np.nan for profile in profiles]),
             has_sequence=np.array([profile.has_sequence for profile in profiles], bool),

@@ -1,7 +1,7 @@
 """Read the entries of an input. `split` cuts them into chunks, and `read` parses one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -18,11 +18,12 @@ from .chunks import ByteRange, Chunk, Files, Share, Streamed
 from .discovery import InputList
 from .files import MAGIC, Block, InputFile, name_of
 from .formats import FORMATS, psiblast
+from .labelling import label_by_place, label_of
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of, without_compression
-from .options import SEQUENCE_FORMATS, ReadOptions
+from .options import PLACES, SEQUENCE_FORMATS, ReadOptions
 from .packing import pack_items
 from .recognition import not_a_profile, recognise
-from .records import Item, Profile, TooLarge
+from .records import Item, Parser, Profile, TooLarge
 
 LEFT_OUT = WarningKind("ignored", "left out, as they lie among profiles but hold none", "file")
 NAMED_FORMATS = ("hhm", "hmmer", "mmseqs")  # those that store a name for each profile
@@ -126,9 +127,9 @@ class Reader:
                 block = Block(text, path, start, is_last=stop == self.sizes[index])
                 if end < stop:
                     return Parsed([block.error(parser.too_long, max(parser.boundary(text), 0))])
-                parsed.items, parsed.lines = parser.parse(block, parsed.report)
+                parsed.items, parsed.lines = self._parse(parser, block, parsed.report)
             case Streamed(parser, index, block, raw):
-                parsed.items, parsed.lines = parser.parse(block, parsed.report)
+                parsed.items, parsed.lines = self._parse(parser, block, parsed.report)
                 if block.is_last and self.places[index] >= 0:
                     parsed.checksums[self._start_of(index)] = raw
             case InputError():
@@ -154,6 +155,9 @@ class Reader:
         if are_packed and self.kind == "profiles" and self.options.format in (None, "psiblast"):
             plain = psiblast.parse_plain(data[: offsets[-1]], offsets, entries)
             rest = np.flatnonzero(plain.lengths == 0).tolist()
+            if (place_name := self.options.label) in PLACES:
+                labels = [label_of(name_of(entry), place_name) for entry in entries]
+                plain.facts = replace(plain.facts, label=np.array(labels, object))
         for place in (place for place in rest if place not in others):
             text = data[offsets[place] : offsets[place + 1]].tobytes()
             others[place] = self._parse_file(indices[place], text, parsed.report)
@@ -226,13 +230,18 @@ class Reader:
         report.add(LEFT_OUT, [file.name])
         return None
 
+    def _parse(self, parser: Parser, block: Block, report: Report) -> tuple[list[Item], int]:
+        items, lines = parser.parse(block, report)
+        label_by_place(items, block.path, self.options.label)
+        return items, lines
+
     def _parse_file(self, index: int, text: bytes, report: Report) -> list[Item]:
         try:
             file = InputFile(self.entries[index], text)
             if not (format_name := self._format_of(file, report)):
                 return []
             parser = FORMATS[format_name](file, self.options)
-            items, _ = parser.parse(block := Block(file.head, file.name), report)
+            items, _ = self._parse(parser, block := Block(file.head, file.name), report)
         except InputError as error:
             return [error]
         if self.kind == "profiles":

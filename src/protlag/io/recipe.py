@@ -55,6 +55,7 @@ class OutputEntry(TypedDict):
     format: str
     precision: int | None
     rows: int
+    kept: NotRequired[dict[str, str]]  # the further columns, with their dtypes
 
 
 class Method(TypedDict):

@@ -38,6 +38,7 @@ class Profile:
     warnings: tuple[WarningKind, ...] = ()
     path: str | None = None
     id: str = ""
+    label: str | None = None  # that of its file or folder
 
     @classmethod
     def of(cls, source: str, letters: bytes, scores: Floats) -> "Profile":
@@ -53,6 +54,7 @@ class Profile:
         letters, percentages = one.letters.tobytes(), one.require_percentages("PSI-BLAST").tobytes()
         profile = cls("psiblast", letters, one.scores.tobytes(), percentages, path=path)
         profile.gapped_lambda = float(one.fields["gapped_lambda"][0])
+        profile.label = None if one.labels is None else one.labels[0]
         return profile
 
     def matrix(self) -> NDArray[Any]:

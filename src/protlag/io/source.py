@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike, fspath
+from typing import Any, cast
 
 import numpy as np
 
 from ..batches import Profiles, Sequences, as_sequences
 from ..batches.cleaning import without_padding
+from ..batches.facts import NO_FACTS
 from ..core.definition import Kind
 from ..core.sources import Sources
 from ..errors import InputError, ParameterError
@@ -16,9 +18,11 @@ from ..report import Report
 from ..workers import Workers
 from .checksums import Checksum, FileSet
 from .discovery import InputList
+from .labelling import labelled_by_name
 from .matching import Matcher
-from .options import Inputs, ReadOptions
+from .options import PLACES, Inputs, ReadOptions
 from .ordering import Pass
+from .output.rows import FIELDS, Fields
 from .packing import join_batches, join_small, pack_profiles
 from .reader import Reader
 from .records import AnyBatch, Item
@@ -47,17 +51,28 @@ class Source:
             self.files = FileSet(paths + [fspath(p) for p in [options.lookup] if p], workers)
         self.reader = Reader(self.lists[0], self.files, 0, options, kind)
         self.kind = self.reader.kind
-        if self.kind == "profiles" and options.label and options.sequences is None:
-            raise ParameterError("profiles take their labels from sequences= (--sequences)")
+        is_alone = self.kind == "profiles" and options.sequences is None
+        self._splits_names = is_alone and (options.label or "").startswith("header")
+        is_column = options.label not in (None, *PLACES) and not self._splits_names
+        if is_alone and (is_column or options.keep):
+            raise ParameterError(
+                "profiles have no columns: give their table with sequences= (--sequences), "
+                "or label them by 'file', 'folder' or 'header'"
+            )
         self.checksums: dict[int, Checksum] = {}  # of what has been read, by its place in `files`
         self.sources = Sources()  # of the profiles that have been read
         self._reading: Pass | Matcher | None = None
 
     @property
-    def has_labels(self) -> bool:
-        return (
-            bool(self.options.label) or getattr(self.options.sequences, "labels", None) is not None
-        )
+    def fields(self) -> Fields:
+        """The columns that its records carry to an output."""
+        given = getattr(self.options.sequences, "facts", NO_FACTS)
+        has_fields = {
+            "label": self.options.label or given.label is not None,
+            "filled": self.options.missing == "blosum62",
+        }
+        kept = dict.fromkeys(given.kept or self.options.keep or (), "object")
+        return {name: FIELDS[name] for name, is_there in has_fields.items() if is_there} | kept
 
     @property
     def pipes(self) -> list[int]:
@@ -89,7 +104,10 @@ class Source:
             self._reading = Matcher(reading, self._queries(workers, report, shard[0] == 1), shard)
             items = self._reading.items(report)
         seen, first = SeenIds(), Sources()
-        for batch in self._accepted(items, report):
+        batches = self._accepted(items, report)
+        if self._splits_names:
+            batches = labelled_by_name(batches, str(self.options.label))
+        for batch in batches:
             seen.add(batch.names, report)
             if isinstance(batch, Profiles):
                 first = first.report_mixture(batch, report)
@@ -118,12 +136,19 @@ class Source:
     def _queries(self, workers: Workers, report: Report, is_first_shard: bool) -> Sequences:
         """Every shard reads all of them, and the first reports on them."""
         if len(self.lists) == 1:
-            return without_padding(as_sequences(self.options.sequences, alphabet="protein"))
+            label = None if self.options.label in PLACES else self.options.label
+            columns: Any = {"label": label, "keep": self.options.keep}
+            return without_padding(
+                as_sequences(self.options.sequences, alphabet="protein", **columns)
+            )
         options, first = replace(self.options, format=None), len(self.lists[0].paths)
         reader = Reader(self.lists[1], self.files, first, options, "sequences")
         report = report if is_first_shard else Report()
         items = Pass(reader, workers, self.checksums).shard(1, 1, report)
-        return without_padding(_joined(list(self._accepted(items, report)), "sequences"))  # type: ignore[arg-type]
+        queries = cast(Sequences, _joined(list(self._accepted(items, report)), "sequences"))
+        if options.label == "folder" and len(set(queries.fields.get("label", ()))) == 1:
+            queries.facts = replace(queries.facts, label=None)  # so the profiles' folders count
+        return without_padding(queries)
 
 
 def _names_files(given: object) -> bool:

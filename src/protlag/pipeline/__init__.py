@@ -1,10 +1,12 @@
 """Encode whole inputs: in memory, or from file to file."""
 
 from .encoding import encode, encode_batches, encode_file
+from .fasta import write_fasta
 from .features import Features
 from .merging import merge, read_features
 from .recipes import read_recipe
 from .run import Summary
+from .scanning import mutants, windows
 
 __all__ = [
     "Features",
@@ -13,6 +15,9 @@ __all__ = [
     "encode_batches",
     "encode_file",
     "merge",
+    "mutants",
     "read_features",
     "read_recipe",
+    "windows",
+    "write_fasta",
 ]

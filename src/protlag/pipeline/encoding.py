@@ -1,17 +1,18 @@
 """The public functions that encode."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Unpack
 
-from ..batches import Profiles
+from ..batches import Batch, Profiles, as_sequences
+from ..batches.facts import names_to_keep
 from ..core.options import Options, RunKeywords, takes_options
 from ..io.options import Inputs, Location, ReadKeywords, ReadOptions
 from ..io.output.destination import Destination
 from ..report import Report
 from ..scans.recorded import check_cut_alike
 from ..workers import Workers
-from .features import Features, pandas_index, rows_of
+from .features import Features, fields_to_carry, pandas_index, rows_of
 from .run import Run, Summary
 from .settings import Descriptors, RecipeSource, Settings
 
@@ -26,6 +27,8 @@ def encode(
     *descriptors: Descriptors,
     recipe: RecipeSource = None,
     annotations: object = None,
+    label: str | None = None,
+    keep: str | Iterable[str] | None = None,
     **options: Unpack[RunKeywords],
 ) -> Features:
     """Encode records in memory, with several descriptors side by side.
@@ -41,6 +44,11 @@ def encode(
         An earlier output, or its recipe, whose descriptors and options are used again.
     annotations : path or mapping, optional
         The table of annotations, if that recipe has `Annotations`.
+    label : str, optional
+        A data frame's column of labels. A batch brings the labels that it was read with.
+    keep : list of str, optional
+        Further columns to carry to the result: those of a data frame, or a batch's `fields`, such
+        as the `parent`, `start` and `end` of windows.
     {options}
 
     Examples
@@ -53,10 +61,13 @@ def encode(
     settings = Settings.of(descriptors, options, recipe, annotations)
     encoding = settings.encoding("profiles" if isinstance(data, Profiles) else "sequences")
     with Report() as report:
-        batch, single = encoding.collect(data, report)
+        records = data
+        if label is not None or (keep and not isinstance(data, Batch)):
+            records = as_sequences(data, alphabet=settings.options.alphabet, label=label, keep=keep)
+        batch, single = encoding.collect(records, report)
         if settings.recorded_scan:
             check_cut_alike(settings.recorded_scan, batch)
-        rows, kept = rows_of(encoding, batch, report)
+        rows, kept = rows_of(encoding, batch, report, fields_to_carry(batch, names_to_keep(keep)))
     index = pandas_index(data, single)
     return Features.of(rows, encoding.columns, None if index is None else index[kept])
 

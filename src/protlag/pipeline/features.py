@@ -1,6 +1,6 @@
 """A matrix of features that knows its rows and columns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +9,13 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from ..batches import Batch
+from ..batches.classes import as_numbers
 from ..batches.texts import take_names
 from ..core.encoding import Encoding, Records
 from ..core.sparse import SparseRows
 from ..core.sparse_encoding import run_either
-from ..errors import import_extra
-from ..io.output.rows import FIELDS, Rows
+from ..errors import ParameterError, import_extra
+from ..io.output.rows import FIELDS, Fields, Rows
 from ..kernels import SHORT, Integers
 from ..report import Report, counted
 
@@ -22,16 +23,29 @@ if TYPE_CHECKING:
     import pandas
 
 
-def rows_of(encoding: Encoding, batch: Records, report: Report) -> tuple[Rows, slice | Integers]:
+def rows_of(
+    encoding: Encoding, batch: Records, report: Report, fields_of_rows: Fields
+) -> tuple[Rows, slice | Integers]:
     """The rows of a batch, and which records they are of: `short="skip"` leaves some out."""
     values, flags = run_either(encoding, batch, report)
     facts = batch.fields if isinstance(batch, Batch) else {}
-    fields = {name: facts[name].astype(kind) for name, kind in FIELDS.items() if name in facts}
+    fields = {name: facts[name].astype(kind) for name, kind in fields_of_rows.items()}
     if encoding.options.short != "skip" or not (flags & SHORT).any():
         return Rows(batch.names, values, fields), slice(None)
     kept = np.flatnonzero(flags & SHORT == 0)
     fields = {name: field[kept] for name, field in fields.items()}
     return Rows(take_names(batch.names, kept), values[kept], fields), kept
+
+
+def fields_to_carry(batch: Records, keep: tuple[str, ...]) -> Fields:
+    """Those of a batch in memory: any labels, what was kept in reading, and what `keep` adds."""
+    facts = batch.fields if isinstance(batch, Batch) else {}
+    for name in (name for name in keep if name not in facts):
+        known = ", ".join(map(repr, facts)) or "none"
+        raise ParameterError(f"the records have no field {name!r} to keep; they have {known}")
+    kept = (batch.facts.kept or {}) if isinstance(batch, Batch) else {}
+    usual = {name: kind for name, kind in FIELDS.items() if name in facts}
+    return usual | {name: facts[name].dtype.name for name in (*kept, *keep)}
 
 
 def pandas_index(data: Any, single: bool) -> "pandas.Index | None":
@@ -55,6 +69,10 @@ class Features(NDArrayOperatorsMixin):
         The numbers. If they are sparse, arithmetic and frames make a dense copy.
     labels : ndarray or None
         The label of each row, if the input had labels.
+    y : ndarray
+        The labels as numbers. A label that is missing, or that is no number, is an error.
+    fields : dict of arrays
+        The columns that stand in front of the values: any `label` and `filled`, and those kept.
     filled : ndarray or None
         Whether each row's profile was filled in from BLOSUM62, if `missing` allowed that.
 
@@ -65,7 +83,9 @@ class Features(NDArrayOperatorsMixin):
     (array([0.5 , 0.25]), array([1., 1.]))
     """
 
-    _index: "pandas.Index | None" = None  # pickles of 0.1.0 have none
+    # Pickles of 0.1.0 have neither.
+    _index: "pandas.Index | None" = None
+    _kept: Mapping[str, NDArray[Any]] = {}
 
     def __init__(
         self,
@@ -97,36 +117,44 @@ class Features(NDArrayOperatorsMixin):
         index: "pandas.Index | None" = None,
     ) -> "Features":
         values = rows.values.to_scipy() if isinstance(rows.values, SparseRows) else rows.values
-        labels, filled = rows.fields.get("label"), rows.fields.get("filled")
-        return cls(list(map(str, rows.ids)), columns, values, labels, filled, index)
+        kept = rows.fields.copy()
+        labels, filled = kept.pop("label", None), kept.pop("filled", None)
+        features = cls(list(map(str, rows.ids)), columns, values, labels, filled, index)
+        features._kept = kept
+        return features
+
+    @property
+    def y(self) -> NDArray[np.int64 | np.float64]:
+        return as_numbers(self.labels, self.ids)
+
+    @property
+    def fields(self) -> dict[str, NDArray[Any]]:
+        fields = {"label": self.labels, "filled": self.filled, **self._kept}
+        return {name: values for name, values in fields.items() if values is not None}
 
     def to_pandas(self) -> Any:
-        """A DataFrame with any `label` and `filled` in front.
+        """A DataFrame with the `fields` in front.
 
         Its index is that of the Series or DataFrame that was encoded, and otherwise the ids.
         """
         pandas = import_extra("pandas", "pandas")
         index = pandas.Index(self.ids, name="id", dtype=str) if self._index is None else self._index
         frame = pandas.DataFrame(self._dense(), index.copy(), self.columns)
-        for position, (name, values) in enumerate(self._fields().items()):
-            kind = str if name == "label" else bool
+        for position, (name, values) in enumerate(self.fields.items()):
+            kind = str if values.dtype == object or name == "label" else values.dtype
             frame.insert(position, name, pandas.Series(values, dtype=kind).array)
         return frame
 
     def to_polars(self) -> Any:
-        """A DataFrame with `id`, and any `label` and `filled`, in front."""
+        """A DataFrame with `id` and the `fields` in front."""
         polars = import_extra("polars", "polars")
         heads = [polars.Series("id", self.ids, polars.String)]
-        heads += [polars.Series(name, values.tolist()) for name, values in self._fields().items()]
+        heads += [polars.Series(name, values.tolist()) for name, values in self.fields.items()]
         numbers = map(polars.Series, self.columns, self._dense().T)
         return polars.DataFrame([*heads, *numbers])
 
     def _dense(self) -> NDArray[Any]:
         return self.values.toarray() if hasattr(self.values, "toarray") else self.values
-
-    def _fields(self) -> dict[str, NDArray[Any]]:
-        fields = {"label": self.labels, "filled": self.filled}
-        return {name: values for name, values in fields.items() if values is not None}
 
     def __repr__(self) -> str:
         rows, width = self.values.shape

@@ -8,17 +8,17 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from operator import index
 from typing import NamedTuple, TypeVar
 
 from ..core.encoding import SLAB_WORK, Encoding, Records
 from ..core.sparse_encoding import most_row_bytes, sparse_slices
 from ..errors import InputError, ParameterError
-from ..io.options import Inputs
-from ..io.output.destination import Destination
+from ..io.options import Inputs, ReadOptions
+from ..io.output.destination import Destination, Protected
 from ..io.output.formats import OutputFormat
-from ..io.output.rows import Rows, Schema
+from ..io.output.rows import FIELDS, Fields, Rows, Schema
 from ..io.recipe import Counts, Recipe
 from ..io.records import AnyBatch
 from ..io.source import Shard, Source
@@ -90,7 +90,9 @@ class Run:
     ) -> None:
         self.started, self.report = time.perf_counter(), Report()
         self.settings, self.scan, self.shard = settings, scan, _checked(shard)
-        self.source = Source(inputs, settings.read, settings.needs, self.report)
+        self.source = Source(
+            inputs, _left_to_read(settings.read, scan), settings.needs, self.report
+        )
         encoding = settings.encoding(self.source.kind)
         # The workers are the run's threads, so each kernel has one.
         self.encoding = replace(encoding, options=replace(encoding.options, threads=1))
@@ -98,25 +100,41 @@ class Run:
             check_same_step(settings.recorded_scan, scan.description(), self.source.kind)
         self.records = self.residues = 0
 
+    @cached_property
+    def fields(self) -> Fields:
+        """The columns between the ids and the values."""
+        fields, scan = self.source.fields, self.scan
+        if scan:
+            fields |= {k: scan.facts[k] for k in self.settings.read.keep or () if k in scan.facts}
+            fields |= {"label": FIELDS["label"]} if scan.has_labels else {}
+        order = (*FIELDS, *(self.settings.read.keep or ()), *fields)
+        return {name: fields[name] for name in order if name in fields}
+
     @property
     def schema(self) -> Schema:
-        listed = self.scan.listed if self.scan else None
-        has_labels = self.source.has_labels or (listed and listed.has_labels)
-        has_fields = {"label": has_labels, "filled": self.settings.read.missing == "blosum62"}
-        fields = tuple(name for name, is_there in has_fields.items() if is_there)
         encoding = self.encoding
-        return Schema(encoding.columns, encoding.width, str(encoding.options.dtype), fields)
+        return Schema(encoding.columns, encoding.width, str(encoding.options.dtype), self.fields)
+
+    @property
+    def inputs(self) -> list[Protected]:
+        listed = self.scan.listed if self.scan else None
+        lists = [listed.file] if listed and listed.file else []
+        return [self.source.files, *self.source.pipes, *self.settings.files, *lists]
 
     def results(self, render: Callable[[Rows], Result], workers: Workers) -> Iterator[Result]:
         """What `render` makes of the rows, a few megabytes at a time, in input order."""
-        batches = self.source.batches(workers, self.report, self.shard or (1, 1))
-        pieces = (piece for batch in batches for piece in self._pieces(batch))
-        for result, records, residues, report in workers.map(
-            partial(self._process, render), pieces
-        ):
+        if self.scan:
+            self.scan.check_suits(self.encoding)
+        process = partial(self._process, render)
+        for result, records, residues, report in workers.map(process, self.pieces(workers)):
             self.records, self.residues = self.records + records, self.residues + residues
             self.report.update(report)
             yield result
+
+    def pieces(self, workers: Workers) -> Iterator[Callable[[], AnyBatch]]:
+        """Functions that give the records to encode, so that workers also cut windows."""
+        for batch in self.source.batches(workers, self.report, self.shard or (1, 1)):
+            yield from self._pieces_of(batch)
         if self.scan and self.scan.listed and not self.shard:  # `merge` does this for shards
             may_skip = self.settings.read.on_error == "skip"
             self.scan.listed.check_all_found(self.report if may_skip else None)
@@ -129,8 +147,7 @@ class Run:
             raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
         self._suit(destination.format)
         listed = self.scan.listed if self.scan else None
-        lists = [listed.file] if listed and listed.file else []
-        destination.protect([self.source.files, *self.source.pipes, *self.settings.files, *lists])
+        destination.protect(self.inputs)
         # Before the run, since a parameter that no recipe can hold is an error.
         method = (
             None if destination.is_stream else self.settings.method(self.source.kind, self.scan)
@@ -166,8 +183,7 @@ class Run:
         if format.is_sparse and any(d.entries_per_position for d in encoding.descriptors):
             self.encoding = replace(encoding, options=replace(encoding.options, sparse=True))
 
-    def _pieces(self, batch: AnyBatch) -> Iterator[Callable[[], AnyBatch]]:
-        """Functions that give the records to encode, so that workers also cut windows."""
+    def _pieces_of(self, batch: AnyBatch) -> Iterator[Callable[[], AnyBatch]]:
         encoding = self.encoding
         if self.scan:
             row_bytes = 8 * encoding.width
@@ -184,7 +200,7 @@ class Run:
     ) -> tuple[Result, int, int, Report]:
         batch, report = piece(), Report()
         try:
-            result = render(rows_of(self.encoding, batch, report)[0])
+            result = render(rows_of(self.encoding, batch, report, self.fields)[0])
         except InputError as error:
             if error.index:  # the writer may have a fault to find in an earlier record
                 self._process(render, partial(_part, batch, slice(error.index)))
@@ -201,6 +217,16 @@ class Run:
             "short": count("short"),
             "rejected": count("rejected"),
         }
+
+
+def _left_to_read(options: ReadOptions, scan: Scan | None) -> ReadOptions:
+    """Without the columns that the scan gives, which the input then need not have."""
+    if not scan:
+        return options
+    label = None if scan.listed and scan.listed.has_named_label else options.label
+    return replace(
+        options, label=label, keep=[k for k in options.keep or () if k not in scan.facts]
+    )
 
 
 def _part(batch: AnyBatch, rows: slice) -> AnyBatch:

@@ -64,9 +64,13 @@ def parse_place(pattern: str, text: str) -> Place | None:
 class ItemList:
     """Items, from text, a list, a list of (id, item[, label]), a mapping from ids, or a table."""
 
-    def __init__(self, given: Any, notation: Notation, path: str | None = None) -> None:
-        """With a `path`, `given` is that file's line numbers and rows."""
+    def __init__(
+        self, given: Any, notation: Notation, path: str | None = None, label: str | None = None
+    ) -> None:
+        """With a `path`, `given` is that file's line numbers and rows. `label` is a heading."""
         self.notation, self.path = notation, path
+        self._label_heading = label and plain_heading(label)
+        self.has_named_label = False  # whether the table has that heading
         self._unread: list[Any] = []  # the other headings of a table in which no ids were found
         self._records_seen = 0
         self.entries = list(self._from_rows(list(given)) if path else self._from_object(given))
@@ -123,6 +127,8 @@ class ItemList:
         first = rows[0][1]
         wanted = ((*ID_HEADINGS, "protein"), self.notation.headings, ("label",))
         columns = [find_heading(first, headings) for headings in wanted]
+        if self._label_heading and (own := find_heading(first, [self._label_heading])) is not None:
+            columns[2], self.has_named_label = own, True
         residue = None
         if columns[1] is not None:
             columns[1], residue = self._column_of_items(rows), find_heading(first, RESIDUE_HEADINGS)

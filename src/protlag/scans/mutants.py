@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..batches import Batch, Profiles, Sequences, Texts, collect_sequences, offsets_of
+from ..batches import Batch, Profiles, Sequences, Texts, offsets_of
 from ..batches.views import View
 from ..errors import InputError
 from ..kernels import Bytes, Floats, Integers
-from ..report import Report
 from ..tables import ONE_LETTER, PROTEIN
 from .expansion import CHARACTERS, Expansion, Parents, reuse_of, spell
 from .lists import RESIDUE, ItemList, Notation, Place, parse_place
@@ -37,59 +36,21 @@ MUTANTS = Notation(
 )
 
 
-def mutants(sequence: Any, substitutions: Any = None) -> Sequences:
-    """Every single substitution of one protein or of many, or the substitutions that you list.
-
-    The mutants are views of their parent, so they take no memory for their letters, and
-    descriptors that are sums take no longer for a long protein than for a short one.
-
-    Parameters
-    ----------
-    sequence : str, Sequences, or anything else that a descriptor takes
-        The protein or proteins. The padding of a window is not mutated, though positions count it.
-    substitutions : list, mapping from ids to lists, table or path, optional
-        The mutants to make, each of which is checked against its protein. "A123V" is a single
-        mutant, "A123V:G124D" a double one, and "WT" the protein itself. A table has the columns
-        `id`, `mutant` and perhaps `label`. Without this, all 19 L single substitutions are made, by
-        position and then by new residue in the order ACDEFGHIKLMNPQRSTVWY.
-
-    Returns
-    -------
-    Sequences
-        The mutants, with ids such as `A123V`, or `P12345/A123V` if the proteins have ids.
-
-    Examples
-    --------
-    >>> every = protlag.mutants("MKV")
-    >>> len(every), every.ids[:2], every[0]
-    (57, ['M1A', 'M1C'], 'AKV')
-    >>> list(protlag.mutants("MKV", ["WT", "M1A:V3L"]))
-    ['MKV', 'AKL']
-    """
-    listed = None if substitutions is None else ItemList(substitutions, MUTANTS)
-    _check_kind(sequence)
-    with Report() as report:
-        parents = Parents(*collect_sequences(sequence, report))
-    expansion = Mutants(listed).expand(parents, as_listed=True)
-    if listed:
-        listed.check_all_found()
-    return expansion.at_once("mutants")
-
-
 class Mutants(Scan):
     name = "mutants"
 
     def __init__(self, listed: ItemList | None) -> None:
         self.listed = listed
+        self.facts = {"parent": "object"} | ({} if listed else {"site": "int64"})
 
     def expand(self, parents: Parents, as_listed: bool = False) -> Expansion:
-        _check_kind(parents.batch)
+        check_kind(parents.batch)
         if self.listed:
             return _listed(parents, self.listed, as_listed)
         return _every_substitution(parents)
 
 
-def _check_kind(data: Any) -> None:
+def check_kind(data: Any) -> None:
     if isinstance(data, Profiles):
         raise InputError("mutants are made from sequences, and these are profiles", data.path)
     if isinstance(data, Sequences) and data.kind == "nucleotide":

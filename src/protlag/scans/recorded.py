@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..batches import Sequences
+from ..batches.facts import NO_FACTS
 from ..core.encoding import Records
 from ..errors import InputError, ParameterError
 from .windows import residue_letters
@@ -22,7 +23,7 @@ def window_settings(given: Description, recorded: object, has_sites: bool) -> di
     settings = dict(WINDOW_DEFAULTS)
     if isinstance(recorded, Mapping) and recorded.get("name") == "windows":
         settings |= {key: recorded[key] for key in settings if key in recorded}
-    if has_sites:
+    if has_sites and not (isinstance(recorded, Mapping) and "list" in recorded):
         settings["residues"] = None
     return settings | {key: given[key] for key in settings if given[key] is not None}
 
@@ -45,7 +46,9 @@ def check_same_step(recorded: Description, given: Description, kind: str) -> Non
             )
         if "list" in given and "list" not in recorded and not recorded["residues"]:
             raise ParameterError(f"the recipe's windows slide: leave out --sites. {WITHOUT_RECIPE}")
-        if "list" in recorded or "list" in given:
+        if not (recorded["residues"] and given["residues"] and "list" in recorded) and (
+            "list" in recorded or "list" in given
+        ):
             free.add("residues")
     for key in sorted({*recorded, *given} - free):
         if recorded.get(key) != given.get(key):
@@ -66,7 +69,7 @@ def _in_effect(windows: Description, kind: str) -> Description:
 
 def check_cut_alike(recorded: Description, batch: Records) -> None:
     """In a run without a step, the records must already be what the recipe's step makes."""
-    name, fields = recorded.get("name"), getattr(batch, "fields", {})
+    name, fields = recorded.get("name"), getattr(batch, "facts", NO_FACTS).known()
     if name == "windows":
         what, odd = f"windows of {recorded.get('size')}", _unlike_windows(recorded, batch)
         if recorded.get("pad") is not None:
@@ -85,7 +88,7 @@ def check_cut_alike(recorded: Description, batch: Records) -> None:
 
 def _unlike_windows(recorded: Description, batch: Records) -> NDArray[np.bool_]:
     """Any record of the full size is a window. A shorter one is, if it was clipped from that."""
-    fields, lengths = getattr(batch, "fields", {}), np.diff(batch.offsets)
+    fields, lengths = getattr(batch, "facts", NO_FACTS).known(), np.diff(batch.offsets)
     kind = "sequences" if isinstance(batch, Sequences) else "profiles"
     odd = fields.get("size", lengths) != recorded.get("size")
     if _in_effect(recorded, kind)["pad"]:

@@ -1,17 +1,18 @@
 """Windows of sequences and profiles: sliding, or centred on sites."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ..batches import Batch, Profiles, Sequences, collect_profiles, collect_sequences
+from ..batches import Batch, Profiles, Sequences
 from ..batches.views import View
+from ..core.encoding import Encoding
 from ..core.parameters import check_int
-from ..errors import ParameterError
+from ..core.policies import check_window_size
+from ..errors import InputError, ParameterError
 from ..kernels import Floats, Integers
 from ..limits import MAX_RECORD_LENGTH
-from ..report import Report
 from .expansion import CHARACTERS, Expansion, Parents, Part, Strings, character, reuse_of, spell
 from .lists import RESIDUE, ItemList, Notation, Place, parse_place
 from .scan import Scan
@@ -23,78 +24,6 @@ def _parse_site(text: str) -> tuple[Place] | None:
 
 
 SITES = Notation(("site", "position", "pos", "sites"), "write 15 or S15", _parse_site)
-
-
-def windows(
-    data: Any,
-    size: int,
-    step: int = 1,
-    *,
-    sites: Any = None,
-    residues: Iterable[str] | None = None,
-    tail: bool = False,
-    pad: bool | None = None,
-) -> Any:
-    """Cut sequences or profiles into windows, which slide along them or are centred on sites.
-
-    The windows are views of their parent, so they take no memory for their letters or scores.
-    Positions count from 1.
-
-    Parameters
-    ----------
-    data : Sequences, Profiles, or anything else that a descriptor takes
-        The records to cut.
-    size : int
-        The positions in a window. A centred window needs an odd number.
-    step : int, default 1
-        Sliding windows start every so many positions while they fit. A shorter record gives one.
-    sites : list, mapping from ids to lists, table or path, optional
-        Centre a window on each of these, written as 15 or "S15". A letter is checked against the
-        sequence. A table has the columns `id`, `site` and perhaps `label`.
-    residues : str, optional
-        Centre a window on each of these letters, such as "STY".
-    tail : bool, default False
-        Add a sliding window for the residues after the last one that fits.
-    pad : bool, optional
-        Whether a window that passes an end of its record keeps its size. A sequence is then
-        padded with X, which is masked, and a profile with rows of zeros. By default, sequences
-        are padded and profiles are clipped.
-
-    Returns
-    -------
-    Sequences or Profiles
-        The windows, with ids such as `P12345/11-25` or, if they are centred, `P12345/S15`.
-        `.fields` has each one's `parent`, `start`, `end` and `size`.
-
-    Examples
-    --------
-    >>> cut = protlag.windows({"p": "MKSTAYI"}, 5, step=2)
-    >>> cut.ids, list(cut)
-    (['p/1-5', 'p/3-7'], ['MKSTA', 'STAYI'])
-    >>> list(protlag.windows("MKSTAYI", 5, residues="KY"))
-    ['XMKST', 'TAYIX']
-    """
-    listed = None if sites is None else ItemList(sites, SITES)
-    scan = Windows(size, step, listed, residues, tail, pad)
-    with Report() as report:
-        batch, single = (
-            collect_profiles(data) if _holds_scores(data) else collect_sequences(data, report)
-        )
-    expansion = scan.expand(Parents(batch[:], single), as_listed=True)
-    if listed:
-        listed.check_all_found()
-    return expansion.at_once("windows")
-
-
-def _holds_scores(data: Any) -> bool:
-    """Whether it is profiles, going by its first element."""
-    if isinstance(data, Batch) or not isinstance(data, Collection):
-        return isinstance(data, Profiles)
-    if hasattr(data, "columns") and len(data.columns) >= 20:
-        return np.asarray(data).dtype.kind in "iuf"
-    first = next(iter(data.values() if isinstance(data, Mapping) else data), "")
-    is_matrix = isinstance(first, list | tuple) or getattr(first, "ndim", 0) > 0
-    return is_matrix and np.asarray(first).dtype.kind in "iuf"
 
 
 class Windows(Scan):
@@ -115,31 +44,49 @@ class Windows(Scan):
         self.step = check_int("step", step, 1, MAX_RECORD_LENGTH)
         self.listed, self.tail, self.pad = listed, tail, pad
         self.residues = None if residues is None else residue_letters(residues)
-        if listed and self.residues:
-            raise ParameterError("centre windows on sites or on residues, not both")
+        self.facts = {"parent": "object", "start": "int64", "end": "int64"}
         if listed or self.residues:
+            self.facts["site"] = "int64"
             if step != 1 or tail:
                 raise ParameterError("step and tail are for sliding windows, not centred ones")
             if size % 2 == 0:
                 raise ParameterError(f"size must be odd, to have a centre, not {size}")
+
+    @property
+    def has_labels(self) -> bool:
+        return super().has_labels or bool(self.listed and self.residues)
+
+    def check_suits(self, encoding: Encoding) -> None:
+        check_window_size(encoding.descriptors, encoding.options, self.size)
 
     def settings(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("size", "step", "residues", "tail", "pad")}
 
     def expand(self, parents: Parents, as_listed: bool = False) -> Expansion:
         batch = parents.batch
-        if self.listed:
-            records, entries = self.listed.match(batch, as_listed)
-            places = [self.listed.entries[n].places[0].position for n in entries.tolist()]
-            sites = np.array(places, np.int64)
-            return self._centred(parents, records, sites, self.listed.labels(entries))
         if self.residues:
             sequences = batch.sequences if isinstance(batch, Profiles) else batch
             is_wanted = np.isin(np.arange(256), list(self.residues.encode()))
             found = np.flatnonzero(is_wanted[sequences.letters])
             records = np.arange(len(batch)).repeat(np.diff(found.searchsorted(batch.offsets)))
-            return self._centred(parents, records, found - batch.offsets[records] + 1, None)
+            labels = self._labels_at(found, batch, self.listed) if self.listed else None
+            return self._centred(parents, records, found - batch.offsets[records] + 1, labels)
+        if self.listed:
+            records, entries, sites = _listed_sites(self.listed, batch, as_listed)
+            return self._centred(parents, records, sites, self.listed.labels(entries))
         return self._sliding(parents)
+
+    def _labels_at(self, found: Integers, batch: Batch[Any], listed: ItemList) -> Strings:
+        """For each place in the batch's letters: its label if it is listed, and otherwise 0."""
+        records, entries, sites = _listed_sites(listed, batch, as_listed=False)
+        places, given = batch.offsets[records] + sites - 1, listed.labels(entries)
+        for n in np.flatnonzero(~np.isin(places, found)):
+            held, line = chr(batch.letters[places[n]]), listed.entries[entries[n]].line
+            cause = f"position {sites[n]}, counted from 1, holds {held}, not {self.residues}"
+            raise InputError(cause, listed.path, line, batch.ids[records[n]])
+        labels = np.full(len(found), "0", object)
+        labels[found.searchsorted(places)] = "1" if given is None else list(map(str, given))
+        return labels
 
     def _sliding(self, parents: Parents) -> Expansion:
         lengths = parents.lengths
@@ -206,6 +153,15 @@ class Windows(Scan):
         view = View(parents.origin, offsets + first, offsets + end, reuse, *unchanged, padding)
         name = name or [spell(first + 1), character("-"), spell(end)]
         return parents.derive(records, view, name, **facts)
+
+
+def _listed_sites(
+    listed: ItemList, batch: Batch[Any], as_listed: bool
+) -> tuple[Integers, Integers, Integers]:
+    """For each site, its record, its entry in the list and its position."""
+    records, entries = listed.match(batch, as_listed)
+    places = [listed.entries[number].places[0].position for number in entries.tolist()]
+    return records, entries, np.array(places, np.int64)
 
 
 def residue_letters(given: Any) -> str:

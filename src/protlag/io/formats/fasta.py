@@ -55,6 +55,8 @@ def _parse_block(layout: FastaLayout, block: Block, report: Report) -> tuple[lis
 
 
 def _find_layout(file: InputFile, options: ReadOptions) -> FastaLayout:
+    if options.keep:
+        raise InputError(f"FASTA has no column {options.keep[0]!r} to keep", file.name)
     head, format_name = file.head[: files.HEAD_SIZE], options.format
     if len(head) > files.HEAD_SIZE - len(BOM) - 1 and (end := _last_header(head)):
         head = head[:end]

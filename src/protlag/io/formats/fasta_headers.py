@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...batches.lookalikes import WORDS
 from ...errors import InputError
+from ..options import PLACES
 
 DATABASES = ("sp", "tr", "gi")
 SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "independent", ""}
@@ -20,11 +21,13 @@ class LabelField(NamedTuple):
 
 def label_field(label: str | None, headers: list[str], path: str) -> LabelField | None:
     """Where the label is, from the first header lines."""
-    if label is None:
+    if label is None or label in PLACES:
         return None
     if not (chosen := re.fullmatch(r"header(?::([1-9][0-9]{0,3}))?", label)):
         cause = "'header' reads >name|label, and 'header:3' the third field of >name|set|label"
-        raise InputError(f"FASTA has no column {label!r}; {cause}", path)
+        raise InputError(
+            f"FASTA has no column {label!r}; {cause}. See also 'file' and 'folder'", path
+        )
     rows = list(map(_fields_of, headers))
     number = int(chosen[1]) if chosen[1] else _usual_field(rows, path)
     labels = [row[number - 1] for row in rows if len(row) >= number]

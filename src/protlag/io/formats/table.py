@@ -8,6 +8,7 @@ import numpy as np
 
 from ...batches import Facts, Sequences, Texts
 from ...batches.cleaning import Survey, clean, survey
+from ...batches.facts import Objects
 from ...batches.lookalikes import (
     CLASSES,
     HASH_PADDED,
@@ -93,7 +94,9 @@ def _find_layout(sample: list[Row], options: ReadOptions, path: str) -> TableLay
     # Some programs leave out the empty cells at the end of each row.
     fewest = max(index for index, name in enumerate(columns.heading) if name) + 1
     if any(len(cells) < fewest for _, cells in rows[:-1]):
-        fewest = max(columns.sequence, columns.id or 0, columns.label or 0) + 1
+        fewest = (
+            max(columns.sequence, columns.id or 0, columns.label or 0, *columns.kept.values()) + 1
+        )
     return TableLayout(path, columns, fewest, found)
 
 
@@ -204,8 +207,13 @@ def _parse(
     letters, offsets, marks = _pack.pack_spans(rows.text, starts, ends)
     names = range(len(rows)) if columns.id is None else rows.column(columns.id)
     batch = Sequences(letters, offsets, names, path=layout.path)
-    if columns.label is not None:
-        batch.facts = Facts(label=np.fromiter(rows.column(columns.label), object, len(rows)))
+
+    def cells_of(column: int) -> Objects:
+        return np.fromiter(rows.column(column), object, len(rows))
+
+    kept = {name: cells_of(column) for name, column in columns.kept.items()}
+    labels = None if columns.label is None else cells_of(columns.label)
+    batch.facts = Facts(label=labels, kept=kept or None)
 
     def text_of(index: int) -> bytes:
         return bytes(rows.text[starts[index] : ends[index]])

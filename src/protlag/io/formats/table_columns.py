@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...batches.headings import (
     ID_HEADINGS,
+    MORE_ID_HEADINGS,
     SEQUENCE_HEADINGS,
     find_heading,
     may_be_sequence,
@@ -16,10 +17,9 @@ from ...batches.headings import (
 from ...batches.lookalikes import Context, describe_modification, shorten
 from ...errors import InputError
 from ..delimited import MISSING_NUMBERS, Row, is_comment, is_number
-from ..options import ReadOptions
+from ..options import PLACES, ReadOptions
 
 TITLE_ROWS = 50  # how far down the heading may be
-MORE_ID_HEADINGS = ("protein", "proteinname", "peptideid", "seqname", "gene", "geneid", "genename")
 # Headings that could be taken for a sequence when they are in capitals
 WORDS = {*SEQUENCE_HEADINGS, *ID_HEADINGS, *MORE_ID_HEADINGS, "aa", "antigen", "cdr", "chain"}
 WORDS |= {"data", "epitope", "fasta", "fragment", "proteins", "residues", "text", "window", "x"}
@@ -37,6 +37,7 @@ class Columns:
     sequence: int
     id: int | None
     label: int | None
+    kept: dict[str, int]
 
 
 def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
@@ -55,11 +56,11 @@ def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
         id_column = 0
     if id_column == sequence and not options.id_column:
         id_column = None
-    label = _chosen(heading, options.label, path, line)
-    for index in (sequence, id_column, label):
+    label, kept = _carried(heading, options, path, line)
+    for index in (sequence, id_column, label, *kept.values()):
         if index is not None and heading[index] and heading.count(heading[index]) > 1:
             raise InputError(f"two columns are called {heading[index]!r}; rename one", path, line)
-    return Columns(heading, line + 1, sequence, id_column, label)
+    return Columns(heading, line + 1, sequence, id_column, label, kept)
 
 
 def _with_heading_of_row_names(rows: list[Row]) -> list[Row]:
@@ -208,7 +209,7 @@ def _without_heading(sample: list[Row], options: ReadOptions, path: str) -> Colu
     is_unique = len(set(names)) == len(names) and not any(map(is_number, names))
     if id_column is None and sequence and is_unique and options.label != "1":
         id_column = 0
-    return Columns(heading, line, sequence, id_column, _chosen(heading, options.label, path, line))
+    return Columns(heading, line, sequence, id_column, *_carried(heading, options, path, line))
 
 
 def _is_surely_sequence(cell: str) -> bool:
@@ -271,6 +272,15 @@ def _chosen(heading: list[str], name: str | None, path: str, line: int) -> int |
     if name and (index := _named(heading, name, path, line)) is None:
         raise InputError(f"no column is called {name!r}: there are {_show(heading)}", path, line)
     return index if name else None
+
+
+def _carried(
+    heading: list[str], options: ReadOptions, path: str, line: int
+) -> tuple[int | None, dict[str, int]]:
+    """The column of labels, and those to keep."""
+    choose = _named if options.label in PLACES else _chosen
+    kept = {name: _chosen(heading, name, path, line) or 0 for name in options.keep or ()}
+    return choose(heading, options.label or "", path, line), kept
 
 
 def _named(heading: list[str], name: str, path: str, line: int) -> int | None:

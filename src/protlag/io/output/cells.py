@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cache, partial
 
 from ...batches import Names, Texts
+from ...batches.classes import NUMBER
 from ...kernels import _render
 
 # Apostrophes already in front get one more, so that taking one off always restores the text.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
-NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 # Classes are often -1 and +1, or - and +. Those run nothing, and models need them as they are.
 HARMLESS_LABEL = f"[-+]|{NUMBER}"
 # Where the decimal mark is a comma, spreadsheets split CSV at semicolons.

@@ -19,6 +19,8 @@ from .rows import Schema
 from .staging import STANDARD_OUTPUT, Staging, is_stream
 from .writer import Writer
 
+Protected = Path | int | FileSet  # an input, as a path, a file descriptor or a set of files
+
 
 class Destination:
     """A path, or standard output for None or "-"."""
@@ -41,7 +43,7 @@ class Destination:
         if not self.is_stream and not self.path.parent.is_dir():
             raise ParameterError(f"{self.path}: there is no folder {self.path.parent}")
 
-    def protect(self, inputs: Iterable[Path | int | FileSet]) -> None:
+    def protect(self, inputs: Iterable[Protected]) -> None:
         """Check the output and its side files, as the function of this name does."""
         if self.is_stream:
             return
@@ -67,8 +69,8 @@ class Destination:
             raise
 
 
-def protect(outputs: Iterable[Path], inputs: Iterable[Path | int | FileSet]) -> None:
-    """Refuse to replace an input (a path, a file descriptor or a set), or a read-only file."""
+def protect(outputs: Iterable[Path], inputs: Iterable[Protected]) -> None:
+    """Refuse to replace an input, or a read-only file."""
     existing = [path for path in outputs if path.exists()]
     for one in inputs if existing else ():
         for path in existing:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...errors import ParameterError
 from . import libsvm, npy, npz, parquet, text
 from .paths import COLUMNS, IDS, RECIPE, compression_of
-from .rows import Table
+from .rows import Fields, Table
 from .writer import Writer
 
 
@@ -16,7 +16,7 @@ class OutputFormat(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     writer: type[Writer[Any]]
-    read: Callable[[Path, str], Table]  # of a path and a dtype
+    read: Callable[[Path, str, Fields | None], Table]  # of a path, a dtype and what was kept
     side_files: tuple[str, ...] = (RECIPE,)
     is_text: bool = True
     is_sparse: bool = False  # it writes `SparseRows` as they are, and reads them back

@@ -3,7 +3,6 @@
 The last column is written even if it is zero, because readers take the largest index as the width.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from ...batches import Texts, offsets_of
+from ...batches.classes import numerals
 from ...core.sparse import SparseRows
 from ...errors import InputError
 from ...kernels import Floats
-from .cells import NUMBER
 from .numbers import render_entries, render_lines
-from .rows import BLOCK_VALUES, SPARSE_BLOCK_ROWS, Rows, Schema, Table
+from .rows import BLOCK_VALUES, SPARSE_BLOCK_ROWS, Fields, Rows, Schema, Table
 from .side_files import NumbersWriter, read_side_files
-from .text import as_strings, open_text
+from .text import open_text
 from .writer import VALUES, Buffer
 
 
@@ -56,17 +55,15 @@ def _check_finite(rows: Rows, schema: Schema) -> None:
 def _numeric_labels(rows: Rows) -> Texts:
     if "label" not in rows.fields:
         return Texts(np.full(len(rows.ids), ord("0"), np.uint8), np.arange(len(rows.ids) + 1))
-    labels = list(map(str.strip, as_strings(rows.fields["label"])))
-    for label in dict.fromkeys(labels):
-        if not re.fullmatch(NUMBER, label):
-            # Numbering classes as they come would number a test set differently.
-            cause = f"LIBSVM needs a number as the label, not {label!r}; other formats take text"
-            raise InputError(cause, record=str(rows.ids[labels.index(label)]))
-    return Texts.of(labels)
+    try:
+        return Texts.of(numerals(rows.fields["label"].tolist(), rows.ids))
+    except InputError as error:
+        cause = f"{error.cause}, but LIBSVM needs a number as the label; other formats take text"
+        raise InputError(cause, record=error.record) from None
 
 
-def read(path: Path, dtype: str) -> Table:
-    schema, heads = read_side_files(path, dtype, SPARSE_BLOCK_ROWS)
+def read(path: Path, dtype: str, kept: Fields | None) -> Table:
+    schema, heads = read_side_files(path, dtype, kept, SPARSE_BLOCK_ROWS)
 
     def blocks() -> Iterator[Rows]:
         with open_text(path) as file:

@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from ...core.sparse import as_dense
 from ..checksums import Checksum
 from ..recipe import Recipe
-from .rows import Rows, Table
+from .rows import Fields, Rows, Table
 from .side_files import NumbersWriter, read_side_files
 from .writer import VALUES, Buffer
 
@@ -40,8 +40,8 @@ class NpyWriter(NumbersWriter):
         return header.getvalue()
 
 
-def read(path: Path, dtype: str) -> Table:
-    schema, heads = read_side_files(path, dtype)
+def read(path: Path, dtype: str, kept: Fields | None) -> Table:
+    schema, heads = read_side_files(path, dtype, kept)
 
     def blocks() -> Iterator[Rows]:
         with path.open("rb") as file:

@@ -18,7 +18,7 @@ from ...core.sparse import SparseRows
 from ...workers import Workers
 from ..checksums import Checksum
 from ..recipe import Recipe
-from .rows import BLOCK_VALUES, SPARSE_BLOCK_ROWS, Rows, Schema, Table
+from .rows import BLOCK_VALUES, SPARSE_BLOCK_ROWS, Fields, Rows, Schema, Table
 from .side_files import NumbersWriter, read_side_files
 from .staging import Staging
 from .writer import VALUES, Buffer, Piece
@@ -105,8 +105,8 @@ class _Vector:
         return np.frombuffer(self.file.read(count * self.dtype.itemsize), self.dtype, count)
 
 
-def read(path: Path, dtype: str) -> Table:
-    schema, heads = read_side_files(path, dtype, SPARSE_BLOCK_ROWS)
+def read(path: Path, dtype: str, kept: Fields | None) -> Table:
+    schema, heads = read_side_files(path, dtype, kept, SPARSE_BLOCK_ROWS)
 
     def blocks() -> Iterator[Rows]:
         with ZipFile(path) as archive, ExitStack() as stack:

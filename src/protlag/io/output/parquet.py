@@ -1,7 +1,6 @@
 """Parquet: one named column for each feature, and the recipe in the file's own metadata."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ from .parquet_metadata import (
     footer_end,
     page_header,
 )
-from .rows import FIELDS, Rows, Schema, Table
+from .rows import Fields, Rows, Schema, Table, leading_fields
 from .staging import Staging
 from .text import as_strings
 from .writer import VALUES, Piece, Writer
@@ -36,7 +35,7 @@ GROUP_BYTES = 1 << 27
 GROUP_ROWS = 1 << 16
 PIECE_BYTES = 1 << 22
 
-Leading = Texts | NDArray[np.bool_]
+Leading = Texts | NDArray[np.bool_ | np.int64]
 
 
 class Columns(NamedTuple):
@@ -59,9 +58,8 @@ class ParquetWriter(Writer[Columns]):
                 f"{schema.width:,} columns are too many for Parquet, where the limit is "
                 f"{MAX_WIDTH:,}; write .npy or .libsvm"
             )
-        types = {name: "bool" if FIELDS[name] is bool else "text" for name in schema.fields}
         self.columns = [
-            Column(name.encode(), kind) for name, kind in {"id": "text", **types}.items()
+            Column(name.encode(), kind) for name, kind in {"id": "object", **schema.fields}.items()
         ]
         self.columns += [
             Column(name.encode(), schema.dtype) for name in Texts.of(list(schema.columns()))
@@ -75,7 +73,7 @@ class ParquetWriter(Writer[Columns]):
         self.write(self.piece(MAGIC))
 
     def render(self, rows: Rows) -> Columns:
-        fields = (f if f.dtype == bool else Texts.of(as_strings(f)) for f in rows.fields.values())
+        fields = (f if f.dtype != object else Texts.of(as_strings(f)) for f in rows.fields.values())
         leading = [_valid_text(Texts.of(rows.ids)), *fields]
         return Columns(leading, _render.transpose(np.ascontiguousarray(rows.values)))
 
@@ -138,7 +136,9 @@ def _plain(parts: list[Leading]) -> NDArray[np.uint8]:
     if isinstance(parts[0], Texts):
         joined = Texts.concatenate(parts)  # type: ignore[arg-type]
         return _render.prefix_sizes(joined.data, joined.offsets)
-    return np.packbits(np.concatenate(parts), bitorder="little")
+    numbers = np.concatenate(parts)
+    is_flag = numbers.dtype == bool
+    return np.packbits(numbers, bitorder="little") if is_flag else numbers.view(np.uint8)
 
 
 def embedded_recipe(path: Path) -> tuple[bytes | None, bool]:
@@ -152,12 +152,12 @@ def read_ids(path: Path) -> list[str]:
     return table["id"].to_pylist()
 
 
-def read(path: Path, dtype: str) -> Table:
+def read(path: Path, dtype: str, kept: Fields | None) -> Table:
     parquet = import_extra("pyarrow.parquet", "parquet")
     names = parquet.read_schema(path).names
     if names[:1] != ["id"]:
         raise InputError("this is not a table of features: its first column is not 'id'", path)
-    fields = tuple(takewhile(FIELDS.__contains__, names[1:]))
+    fields = leading_fields(names[1:], kept)
     first = 1 + len(fields)
     schema = Schema(names[first:].__iter__, len(names) - first, dtype, fields)
 
@@ -168,7 +168,7 @@ def read(path: Path, dtype: str) -> Table:
                 yield Rows(
                     block["id"].to_pylist(),
                     np.array(numbers.to_numpy(), dtype),
-                    {name: np.array(block[name].to_pylist(), FIELDS[name]) for name in fields},
+                    {name: np.array(block[name].to_pylist(), fields[name]) for name in fields},
                 )
 
     return schema, blocks()

@@ -15,7 +15,7 @@ from ..._version import __version__
 
 MAGIC = b"PAR1"
 RECIPE_KEY, WRITER = b"protlag", "protlag version"
-TYPES = {"bool": 0, "float32": 4, "float64": 5, "text": 6}
+TYPES = {"bool": 0, "int64": 2, "float32": 4, "float64": 5, "object": 6}  # the last is text
 DATA_PAGE = PLAIN = REQUIRED = UNCOMPRESSED = UTF8 = 0
 RLE = 3
 I32, I64, BINARY, LIST, STRUCT = 5, 6, 8, 9, 12
@@ -59,7 +59,7 @@ def footer_end(recipe: bytes) -> bytes:
 
 def _schema_element(column: Column) -> bytes:
     element = _i32(1, TYPES[column.type]) + _i32(2, REQUIRED) + _text(1, column.name)
-    return element + _i32(2, UTF8) * (column.type == "text") + END
+    return element + _i32(2, UTF8) * (column.type == "object") + END
 
 
 def _row_group(group: Group, openings: list[bytes]) -> bytes:

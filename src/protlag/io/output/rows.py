@@ -1,6 +1,7 @@
 """What every format writes and reads back."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 from ...batches import Names
 from ...core.sparse import SparseRows, Values, as_dense
 
-# What can stand between a record's id and its values, and the type of each
-FIELDS = {"label": object, "filled": bool}
+# The columns between a record's id and its values, with the name of each one's dtype
+Fields = dict[str, str]
+FIELDS = {"label": "object", "filled": "bool"}  # those that need not be asked for with `keep`
 BLOCK_VALUES = 1 << 19  # in one block of rows that is read back
 SPARSE_BLOCK_ROWS = 1 << 14  # the most in such a block, if its zeros take no room
 
@@ -31,7 +33,7 @@ class Schema(NamedTuple):
     columns: Callable[[], Iterator[str]]  # millions of names at once would take too much memory
     width: int
     dtype: str
-    fields: tuple[str, ...]
+    fields: Fields
 
     @property
     def block_rows(self) -> int:
@@ -39,6 +41,15 @@ class Schema(NamedTuple):
 
 
 Table = tuple[Schema, Iterator[Rows]]
+
+
+def leading_fields(names: list[str], kept: Fields | None) -> Fields:
+    """Without a recipe to say what was kept, a feature is told by the dot in its name."""
+    if kept is None:
+        first = next((index for index, name in enumerate(names) if "." in name), 0)
+        kept = dict.fromkeys(names[:first], "object")
+    known = kept | FIELDS
+    return {name: known[name] for name in takewhile(known.__contains__, names)}
 
 
 def dense_blocks(blocks: Iterator[Rows], schema: Schema) -> Iterator[Rows]:
@@ -54,8 +65,8 @@ def sparse_whole(schema: Schema, blocks: Iterator[Rows]) -> Rows:
     parts = [rows._replace(values=SparseRows.of(rows.values)) for rows in blocks]
     values = [SparseRows.of(rows.values) for rows in parts]
     fields = {
-        name: np.concatenate([np.empty(0, FIELDS[name]), *(rows.fields[name] for rows in parts)])
-        for name in schema.fields
+        name: np.concatenate([np.empty(0, kind), *(rows.fields[name] for rows in parts)])
+        for name, kind in schema.fields.items()
     }
     ids = [str(name) for rows in parts for name in rows.ids]
     return Rows(ids, SparseRows.concatenate(values, schema.width, schema.dtype), fields)

@@ -10,7 +10,7 @@ from . import text
 from .cells import from_cells
 from .numbers import render_lines
 from .paths import COLUMNS, IDS, beside
-from .rows import Rows, Table
+from .rows import Fields, Rows, Table
 from .writer import Buffer, PieceWriter
 
 
@@ -31,10 +31,12 @@ class NumbersWriter(PieceWriter):
         }
 
 
-def read_side_files(path: Path, dtype: str, block_rows: int | None = None) -> Table:
+def read_side_files(
+    path: Path, dtype: str, kept: Fields | None, block_rows: int | None = None
+) -> Table:
     """The schema, and the rows without their values."""
     with text.open_text(beside(path, COLUMNS)) as file:
         columns = from_cells(text.parse(file, "\t", object, None)[1:])
-    heads = text.read_header(beside(path, IDS), "\t", dtype)
+    heads = text.read_header(beside(path, IDS), "\t", dtype, kept)
     schema = heads._replace(columns=columns.__iter__, width=len(columns))
     return schema, text.read_rows(beside(path, IDS), "\t", heads, block_rows or schema.block_rows)

@@ -89,7 +89,8 @@ class Stored:
         self.verify()
         with reading(self.path):
             dtype = self.recipe["options"]["dtype"] if self.recipe else "float64"
-            schema, blocks = self.format.read(self.path, dtype)
+            kept = self.recipe["output"].get("kept", {}) if self.recipe else None
+            schema, blocks = self.format.read(self.path, dtype, kept)
         if self.format.is_sparse and not may_be_sparse:
             blocks = dense_blocks(blocks, schema)
         return schema, self._counted(blocks)

@@ -1,7 +1,7 @@
 """CSV and TSV: a header line, then the id, any label and flag, and the values of each record."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
@@ -13,7 +13,7 @@ from ...core.sparse import as_dense
 from ...errors import InputError
 from .cells import from_cells, to_cells
 from .numbers import render_lines
-from .rows import FIELDS, Rows, Schema, Table
+from .rows import Fields, Rows, Schema, Table, leading_fields
 from .writer import VALUES, Buffer, PieceWriter
 
 NAMES_AT_A_TIME = 1 << 15
@@ -65,30 +65,30 @@ def parse(lines: Iterable[str], separator: str, dtype: Any, most: int | None) ->
     return np.loadtxt(lines, dtype, None, separator, ndmin=1, max_rows=most, quotechar='"')
 
 
-def read(separator: str, path: Path, dtype: str) -> Table:
-    schema = read_header(path, separator, dtype)
+def read(separator: str, path: Path, dtype: str, kept: Fields | None) -> Table:
+    schema = read_header(path, separator, dtype, kept)
     return schema, read_rows(path, separator, schema, schema.block_rows)
 
 
-def read_header(path: Path, separator: str, dtype: str) -> Schema:
+def read_header(path: Path, separator: str, dtype: str, kept: Fields | None) -> Schema:
     with open_text(path) as file:
         first = file.readline()
         if first.split(separator, 1)[0].strip('"\r\n') != "id":
             raise InputError("this is not a table of features: its first column is not 'id'", path)
         names = from_cells(parse(chain([first], file), separator, object, 1)[1:])
-    fields = tuple(takewhile(FIELDS.__contains__, names))
+    fields = leading_fields(names, kept)
     return Schema(names[len(fields) :].__iter__, len(names) - len(fields), dtype, fields)
 
 
 def read_rows(path: Path, separator: str, schema: Schema, block_rows: int) -> Iterator[Rows]:
-    record: list[Any] = [("id", object), *((name, FIELDS[name]) for name in schema.fields)]
-    record += [("values", schema.dtype, (schema.width,))] * bool(schema.width)
+    record: list[Any] = [("id", object), *schema.fields.items()]
+    record += [(".values", schema.dtype, (schema.width,))] * bool(schema.width)
     with open_text(path) as file:
         parse(file, separator, object, 1)
         for line in filter(str.strip, file):
             block = parse(chain([line], file), separator, record, block_rows)
             fields = {name: block[name].copy() for name in schema.fields}
-            if "label" in fields:
-                fields["label"][:] = from_cells(fields["label"])
-            values = block["values"].copy() if schema.width else np.empty((len(block), 0))
+            for texts in (field for field in fields.values() if field.dtype == object):
+                texts[:] = from_cells(texts)
+            values = block[".values"].copy() if schema.width else np.empty((len(block), 0))
             yield Rows(from_cells(block["id"]), values, fields)

@@ -8,7 +8,7 @@ from ...workers import Workers
 from ..checksums import Checksum
 from ..recipe import Recipe, to_json
 from .paths import RECIPE
-from .rows import Rows, Schema
+from .rows import FIELDS, Rows, Schema
 from .staging import Staging
 
 Rendered = TypeVar("Rendered")
@@ -65,12 +65,15 @@ class Writer(Generic[Rendered]):
         self.checksums[suffix] = self.checksums.get(suffix, Checksum()).then(piece.checksum)
 
     def sealed(self, recipe: Recipe) -> Recipe:
-        """The recipe, with the checksum of all that has been written."""
+        """The recipe, with the kept columns and the checksum of all that has been written."""
         files = {
             suffix or "values": f"crc32:{size}:{crc:08x}"
             for suffix, (size, crc) in sorted(self.checksums.items())
         }
-        return {**recipe, "files": files}
+        output = recipe["output"].copy()
+        if kept := {k: kind for k, kind in self.schema.fields.items() if k not in FIELDS}:
+            output["kept"] = kept
+        return {**recipe, "output": output, "files": files}
 
 
 class PieceWriter(Writer[tuple[int, dict[str, Piece]]]):
