@@ -23,7 +23,8 @@ def chosen():
     family = dict(map(str.split, Path("families.tsv").read_text().splitlines()))
     distinct = {}
     for record in gzip.decompress(Path("labelled.fasta.gz").read_bytes()).decode().split(">")[1:]:
-        distinct.setdefault(record.splitlines()[1], ">" + record)
+        header, sequence = record.splitlines()
+        distinct.setdefault(sequence, f">{header.split()[0]}\n{sequence}\n")
     train = [record for sequence, record in distinct.items() if len(sequence) <= LONGEST]
     seen, new = {family[record[1:].split("|")[0]] for record in train}, []
     for record in distinct.values():

@@ -9,6 +9,8 @@ import pytest
 from support.recorded import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# test_tutorials.py runs the other two
+ONLY_PYTHON = [page for page in PAGES if page.stem not in ("learners", "profile-tutorial")]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -16,7 +18,7 @@ def python_in(page):
     return "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S))
 
 
-@pytest.mark.parametrize("page", list(filter(python_in, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(python_in, ONLY_PYTHON)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     for extra in ("pandas", "polars", "pyarrow", "sklearn", "matplotlib", "dask"):
         pytest.importorskip(extra)

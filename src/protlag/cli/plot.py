@@ -88,7 +88,8 @@ def _draw(arguments: argparse.Namespace, output: Path) -> "Figure":
             return plot.profile(_read(arguments, "profiles", output), **given)
         case "shares":
             name, sequence, shares = read_shares(_one_file(arguments, output), arguments.id)
-            return plot.shares(shares, sequence, **{"title": name} | given)
+            given.setdefault("title", name)
+            return plot.shares(shares, sequence, **given)
         case "mutants":
             return _scan(arguments, output, given)
         case "weights" | "pssm-dt-weights" as subject:

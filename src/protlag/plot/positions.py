@@ -75,16 +75,15 @@ def shares(
     colours = np.where(shown > 0, ABOVE, BELOW)
     alpha = 1.0 if smooth == 1 else 0.55
     if len(shown) <= MOST_BARS:
-        axes.bar(places, shown, 0.85, color=colours, alpha=alpha)
+        axes.bar(places, shown, 0.85, color=colours, alpha=alpha, snap=False)
     else:  # bars thinner than a pixel would vanish
-        axes.vlines(places, 0, shown, colours.tolist(), linewidth=0.8, alpha=alpha)
+        axes.vlines(places, 0, shown, colours.tolist(), linewidth=0.8, alpha=alpha, snap=False)
     if smooth > 1:
         sums = np.concatenate(([0], numbers.cumsum()))
         first = np.maximum(places - 1 - smooth // 2, 0)
         last = np.minimum(places + smooth // 2, len(numbers))
         means = (sums[last] - sums[first]) / (last - first)
-        axes.plot(places, means, color="black", linewidth=1.2, label=f"mean of {smooth} positions")
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1.04), frameon=False, borderaxespad=0)
+        axes.plot(places, means, color="black", linewidth=1.2)
     named: list[int] = []
     for place in places[np.argsort(-np.abs(shown), kind="stable")[:MOST_NAMED]].tolist():
         if (value := numbers[place - 1]) and all(abs(place - p) > len(shown) / 30 for p in named):
@@ -92,10 +91,12 @@ def shares(
             text = f"{sequence[place - 1] if sequence else ''}{place}"
             axes.text(place, value, text, ha="center", va="bottom" if value > 0 else "top", size=8)
     axes.axhline(0, color="0.3", linewidth=0.8)
-    axes.set(ylabel=f"share of the score, {numbers.sum():.3g}", xlim=(start - 0.5, end + 0.5))
+    axes.set(ylabel=f"share (total {numbers.sum():.3g})", xlim=(start - 0.5, end + 0.5))
     axes.use_sticky_edges = False
     axes.margins(y=0.12)
     along_sequence(axes, start, sequence and sequence[start - 1 : end])
+    if smooth > 1:
+        axes.set_xlabel(f"position (the line is the mean of {smooth})")
     return figure
 
 
