@@ -4,10 +4,11 @@
 #     multiply_add_doubles, repeat_double, round_up, store_doubles, Doubles, DOUBLE_LANES,
 #     LOOKUP_CODES, VECTOR_BYTES
 # Uses records.pxi: fill, for_each_record, records_of, reserve, Records, CACHE_LINE
-# Uses codes.pxi: code_bytes, coder_of, count_pairs, load_codes, Coder
+# Uses codes.pxi: code_bytes, coder_of, count_pairs, find_masks, load_codes, mask_bytes, Coder,
+#     STRETCH
 # Uses weights.pxi: add_scaled, doubles_at, shares_of, weights_for, weights_of, Weights
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
 import numpy as np
@@ -23,13 +24,14 @@ cdef struct PairTask:
     const double* tables  # rows of `stride` values by code, with 0 for the mask
     Py_ssize_t stride, lags, channels
     Py_ssize_t margin  # that loops may run past a record's ends: a whole number of vectors
-    Py_ssize_t pairs_at, taps_at, tiles_at, track_at, sums_at
+    Py_ssize_t masks_at, pairs_at, taps_at, tiles_at, track_at, sums_at
     bint mean, multiplies
 
 
 cdef void share_pairs(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
     cdef const PairTask* task = <const PairTask*>context
     cdef uint8_t* codes = <uint8_t*>scratch
+    cdef int32_t* places = <int32_t*>(scratch + task.masks_at)
     cdef double* pairs = <double*>(scratch + task.pairs_at)
     cdef double* taps = <double*>(scratch + task.taps_at) + task.margin  # by lag; 0 below 1
     cdef double* tiles = <double*>(scratch + task.tiles_at)
@@ -37,16 +39,14 @@ cdef void share_pairs(const void* context, Py_ssize_t record, char* scratch) noe
     cdef double* sums = <double*>(scratch + task.sums_at)
     cdef double* shares = task.shares + task.records.offsets[record]
     cdef const double* weights = weights_for(&task.weights, record)
-    cdef Py_ssize_t channel, lag, letter, i
+    cdef Py_ssize_t channel, lag, letter
     cdef Py_ssize_t count = load_codes(&task.coder, &task.records, record, codes)
     cdef Py_ssize_t lags = min(task.lags, count - 1)
-    cdef uint8_t mask = task.coder.mask, masked = 0
+    cdef uint8_t mask = task.coder.mask
     if lags < 1:
         return
     memset(codes + count, mask, task.margin)
-    for i in range(count):
-        masked |= codes[i] == mask
-    count_pairs(codes, count, mask, masked, lags, pairs)
+    count_pairs(codes, count, mask, places, find_masks(codes, count, mask, places), lags, pairs)
     for channel in range(task.channels):
         for lag in range(1, lags + 1):
             taps[lag] = weights[(lag - 1) * task.channels + channel]
@@ -166,7 +166,8 @@ cdef int run_pairs(
     task.margin = round_up(task.lags, DOUBLE_LANES) + CHAINS * DOUBLE_LANES
     track_bytes = (task.records.longest + 2 * task.margin) * sizeof(double)
     reserve(&used, code_bytes(&task.records) + task.margin)
-    task.pairs_at = reserve(&used, task.margin * sizeof(double))
+    task.masks_at = reserve(&used, mask_bytes(&task.records))
+    task.pairs_at = reserve(&used, (task.lags + STRETCH) * sizeof(double))
     task.taps_at = reserve(&used, 2 * task.margin * sizeof(double))
     task.tiles_at = reserve(&used, task.margin * VECTOR_BYTES)
     task.track_at = reserve(&used, track_bytes if task.multiplies else 0)
