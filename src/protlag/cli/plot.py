@@ -14,12 +14,11 @@ from ..io.options import ReadOptions
 from ..io.output.destination import protect
 from ..io.output.staging import Staging
 from ..io.source import Source
-from ..pipeline import Features, read_features
+from ..pipeline import Features, mutants, read_features
 from ..pipeline.specs import parse_descriptor
 from ..plot.groups import find_columns
 from ..plot.heat_maps import CELL
 from ..report import Report
-from ..pipeline import mutants
 from .arguments import add_input_arguments, given_options
 
 if TYPE_CHECKING:

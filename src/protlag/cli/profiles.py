@@ -36,7 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, type=kind, default=defaults[name], metavar="N", help=text)
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-    add_input_arguments(parser, takes_profiles=False, without=("label", "threads", "backend"))
+    add_input_arguments(
+        parser, takes_profiles=False, without=("label", "keep", "threads", "backend")
+    )
 
 
 def run(arguments: Namespace) -> None:

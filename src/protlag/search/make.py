@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
     no_hits: list[str]
 
 
-@takes_options(ReadOptions, without=(*PROFILE_OPTIONS, "label", "threads", "backend"))
+@takes_options(ReadOptions, without=(*PROFILE_OPTIONS, "label", "keep", "threads", "backend"))
 def make_profiles(
     inputs: Inputs,
     database: Location,
