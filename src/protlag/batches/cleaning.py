@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,7 @@ SAMPLE_LETTERS, SAMPLE_RECORDS = 1 << 16, 1000
 ENOUGH_IN_ALL, ENOUGH_IN_ONE = 60, 20
 BASES = b"ACGTUN"
 NO_BASES = b"EFILPQ"  # no code for any base, and a third of a typical protein
-NO_STATES = b"AFKNQRVWY"
+NO_STATES = re.compile(b"[AFKNQRVWY]")
 LONGEST_WORD = 20
 GAPS = Mark.END_GAP | Mark.INNER_GAP
 
@@ -46,8 +47,7 @@ PADDED = WarningKind(
 )
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     """What the first records of a file or a collection say about all of them."""
 
     kind: str | None = None  # "protein" or "nucleotide", if that is clear
@@ -60,19 +60,23 @@ def survey(batch: Sequences, marks: Marks | None, alphabet: str | None) -> Surve
     """Look at the first records. A set that holds no residues is refused."""
     window, is_small = None, False
     if marks is not None:
-        lengths, first = batch[:SAMPLE_RECORDS].lengths, marks[:SAMPLE_RECORDS]
-        window = _shared_length(lengths, first)
-        small = np.count_nonzero(first["bits"] & Mark.SMALL)
-        is_small = bool(10 * small >= 9 * np.count_nonzero(lengths))
+        offsets, first = batch.offsets[: SAMPLE_RECORDS + 1], marks[:SAMPLE_RECORDS]
+        lengths = offsets[1:] - offsets[:-1]
+        if np.count_nonzero(first["bits"]):
+            small = np.count_nonzero(first["bits"] & Mark.SMALL)
+            is_small = bool(10 * small >= 9 * np.count_nonzero(lengths))
+            window = _window(lengths[lengths > 0], first[lengths > 0])
+        else:
+            window = _shared_length(lengths[lengths > 0])
     if alphabet:
         return Survey("protein" if alphabet == "protein" else "nucleotide", True, window, is_small)
     start = batch.letters[:256].tobytes()
-    speaks_for_itself = marks is not None and (marks["bits"][:1] & Mark.DOUBTFUL).any()
-    if start[:3].decode() in THREE_LETTER_CODES and not speaks_for_itself:
+    if start[:3].decode() in THREE_LETTER_CODES:
+        speaks_for_itself = marks is not None and marks["bits"][0] & Mark.DOUBTFUL
         sequences = [text[:300] for text in batch[:SAMPLE_RECORDS] if text]
-        if spells_three_letter_codes(sequences):
+        if not speaks_for_itself and spells_three_letter_codes(sequences):
             raise batch.error(0, f"{THREE_LETTERS}; if these are one-letter codes, {IF_PROTEIN}")
-    may_be_states = len(start) >= ENOUGH_IN_ALL and not _count(start, NO_STATES)
+    may_be_states = len(start) >= ENOUGH_IN_ALL and not NO_STATES.search(start)
     if may_be_states and looks_like_states(batch.letters[:SAMPLE_LETTERS].tobytes().decode()):
         raise batch.error(0, STATES_ONLY)
     if start and 5 * _count(start, NO_BASES) >= len(start):
@@ -97,61 +101,81 @@ def clean(
 ) -> tuple[Sequences, dict[int, Fault]]:
     """The batch with its kind and its padding, and the faults by record."""
     batch = replace(batch, kind=found.kind)
-    if not marks["bits"].any() and len(batch.letters) <= MAX_RECORD_LENGTH:
-        return batch, {}
-    bits, faults = marks["bits"].copy(), _find_faults(batch, marks, found, text_of)
+    # Few records have any mark, so all that follows looks only at those.
+    odd = np.flatnonzero(marks["bits"] != Mark.SMALL * found.is_small)
+    faults = _find_faults(batch, odd, marks[odd], found, text_of) if len(odd) else {}
     if len(batch.letters) > MAX_RECORD_LENGTH:
         too_long = np.flatnonzero(batch.lengths > MAX_RECORD_LENGTH).tolist()
         faults |= dict.fromkeys(too_long, Fault(TOO_LONG))
-    if found.kind != "protein" or found.is_stated:
-        bits &= ~Mark.BASES
-    for index in np.flatnonzero(bits & Mark.BASES).tolist():
-        if not _is_mostly_bases(batch[index].encode()):
-            bits[index] &= ~Mark.BASES
-    if found.window and (bits & Mark.STOP).any():  # where it fills a window, * is padding
-        is_cut = (bits & Mark.STOP != 0) & (_full_lengths(batch.lengths, marks) == found.window - 1)
-        bits[is_cut] &= ~Mark.STOP
-        letters = np.insert(batch.letters, batch.offsets[1:][is_cut], ord("*"))
-        batch = replace(batch, letters=letters, offsets=batch.offsets + offsets_of(is_cut))
-    if (had_stop := bits & Mark.STOP != 0).any():
-        batch = replace(batch, facts=replace(batch.facts, had_stop=had_stop))
-    bits[list(faults)] = 0
-    if found.window and (bits & Mark.END_GAP).any():
-        is_full = _full_lengths(batch.lengths, marks) == found.window
-        is_padded = _may_be_padded(batch, bits) & is_full
-        if is_padded.any():
-            bits[is_padded] &= ~GAPS
-            before, after = marks["gaps_before"] * is_padded, marks["gaps_after"] * is_padded
-            batch = _with_padding(batch, before.astype(np.int64), after.astype(np.int64))
-            _report(PADDED, is_padded, batch, report)
-    for wanted, kind in WARNINGS.items():
-        _report(kind, bits & wanted != 0, batch, report)
-    return batch, faults
+    if faults:
+        odd = np.setdiff1d(odd, list(faults))
+    return _mended(batch, odd, marks[odd], found, report) if len(odd) else batch, faults
 
 
 def _find_faults(
-    batch: Sequences, marks: Marks, found: Survey, text_of: Callable[[int], bytes]
+    batch: Sequences, odd: Integers, marks: Marks, found: Survey, text_of: Callable[[int], bytes]
 ) -> dict[int, Fault]:
-    bits, lengths, faults = marks["bits"], batch.lengths, {}
+    """`marks` are those of the `odd` records."""
+    bits, lengths, faults = marks["bits"], _lengths_of(batch, odd), {}
     is_doubtful = bits & (Mark.DOUBTFUL | Mark.STRAY | Mark.PARTS) != 0
     if not found.is_small:
         is_doubtful |= (bits & Mark.SMALL != 0) & (lengths <= LONGEST_WORD)
-    if not is_doubtful.any():
-        return {}
     first = map(text_of, range(min(len(batch), 20)))
     is_aligned = bool((bits & Mark.INNER_GAP).any()) and _is_alignment(list(first))
-    has_tripeptides = bool((lengths[~is_doubtful] == 3).any())
-    context = Context(found.is_stated, found.is_small, is_aligned, has_tripeptides)
-    for index in np.flatnonzero(is_doubtful).tolist():
-        text, stray = text_of(index), None
-        if bits[index] & Mark.STRAY:
-            stray = len(_decode(text[: marks["stray"][index]]))
+    has_small_tripeptides = found.is_small and 3 in np.delete(batch.lengths, odd[is_doubtful])
+    context = Context(found.is_stated, found.is_small, is_aligned, has_small_tripeptides)
+    for index, (own, place, *_) in zip(
+        odd[is_doubtful].tolist(), marks[is_doubtful].tolist(), strict=True
+    ):
+        text = text_of(index)
+        stray = len(_decode(text[:place])) if own & Mark.STRAY else None
         fault = find_fault(_decode(text), stray, context)
-        if not fault and bits[index] & Mark.PARTS and not found.is_stated:
+        if not fault and own & Mark.PARTS and not found.is_stated:
             fault = find_parts(_decode(text))
         if fault:
             faults[index] = fault
     return faults
+
+
+def _mended(
+    batch: Sequences, odd: Integers, marks: Marks, found: Survey, report: Report
+) -> Sequences:
+    """The batch with padding in its place. What was dropped from the `odd` records is reported."""
+    bits, lengths = marks["bits"], _lengths_of(batch, odd)
+    lacking = (found.window or -1) - _full_lengths(lengths, marks)
+
+    def for_all(values: NDArray[np.bool_] | Integers) -> Integers:
+        spread = np.zeros(len(batch), np.int64)
+        spread[odd] = values
+        return spread
+
+    def warn(kind: WarningKind, is_so: NDArray[np.bool_]) -> None:
+        report.add(kind, (str(batch.names[index]) for index in odd[is_so]), int(is_so.sum()))
+
+    if found.kind != "protein" or found.is_stated:
+        bits &= ~Mark.BASES
+    for place in np.flatnonzero(bits & Mark.BASES).tolist():
+        if not _is_mostly_bases(batch[odd[place]].encode()):
+            bits[place] &= ~Mark.BASES
+    had_stop = bits & Mark.STOP != 0
+    if (is_cut := had_stop & (lacking == 1)).any():  # where it fills a window, * is padding
+        letters = np.insert(batch.letters, batch.offsets[odd[is_cut] + 1], ord("*"))
+        batch = replace(batch, letters=letters, offsets=batch.offsets + offsets_of(for_all(is_cut)))
+    if (had_stop := had_stop & ~is_cut).any():
+        batch = replace(batch, facts=replace(batch.facts, had_stop=for_all(had_stop) > 0))
+    has_end_gaps = (bits & (GAPS | Mark.NUMBERING) == Mark.END_GAP) & (lengths > 0)
+    if (is_padded := has_end_gaps & (lacking == is_cut)).any():
+        bits[is_padded] &= ~GAPS
+        before, after = (for_all(marks[end] * is_padded) for end in ("gaps_before", "gaps_after"))
+        batch = _with_padding(batch, before, after)
+        warn(PADDED, is_padded)
+    for wanted, kind in WARNINGS.items():
+        warn(kind, bits & wanted != 0)
+    return batch
+
+
+def _lengths_of(batch: Sequences, records: Integers) -> Integers:
+    return batch.offsets[records + 1] - batch.offsets[records]
 
 
 def _is_alignment(texts: list[bytes]) -> bool:
@@ -160,11 +184,6 @@ def _is_alignment(texts: list[bytes]) -> bool:
     matches = [re.sub(rb"[a-z.]", b"", row) for row in rows]
     is_even = len(set(map(len, rows))) == 1 or len(set(map(len, matches))) == 1
     return is_even and len({row.find(b"-") for row in rows}) > 1
-
-
-def _report(kind: WarningKind, is_odd: NDArray[np.bool_], batch: Sequences, report: Report) -> None:
-    odd = np.flatnonzero(is_odd)
-    report.add(kind, (str(batch.names[index]) for index in odd), len(odd))
 
 
 def _decode(text: bytes) -> str:
@@ -183,19 +202,22 @@ def _full_lengths(lengths: Integers, marks: Marks) -> Integers:
     return lengths + marks["gaps_before"] + marks["gaps_after"]
 
 
-def _may_be_padded(batch: Sequences, bits: NDArray[np.int32]) -> NDArray[np.bool_]:
-    return (bits & (GAPS | Mark.NUMBERING) == Mark.END_GAP) & (batch.lengths > 0)
-
-
-def _shared_length(lengths: Integers, marks: Marks) -> int | None:
-    """The length of nearly all records, unless gaps inside them show an alignment."""
-    full, bits = _full_lengths(lengths, marks)[lengths > 0], marks["bits"][lengths > 0]
-    if not len(full) or (bits & Mark.INNER_GAP).any():
+def _window(lengths: Integers, marks: Marks) -> int | None:
+    """The length that records share with their padding, unless inner gaps show an alignment."""
+    if (marks["bits"] & Mark.INNER_GAP).any():
         return None
-    had_stop = bits & Mark.STOP != 0
-    usual = int(np.median(full if had_stop.all() else full[~had_stop]))
-    fitting = np.count_nonzero((full == usual) | (full + had_stop == usual))
-    return usual if 10 * fitting >= 9 * len(full) else None
+    full, had_stop = _full_lengths(lengths, marks), marks["bits"] & Mark.STOP != 0
+    if usual := _shared_length(full[~had_stop]):  # a final * may be what a record lacks of it
+        full += had_stop & (full == usual - 1)
+    return _shared_length(full)
+
+
+def _shared_length(lengths: Integers) -> int | None:
+    """That of nine in ten."""
+    if not len(lengths):
+        return None
+    usual = int(np.sort(lengths)[len(lengths) // 2])
+    return usual if 10 * np.count_nonzero(lengths == usual) >= 9 * len(lengths) else None
 
 
 def _with_padding(batch: Sequences, before: Integers, after: Integers) -> Sequences:

@@ -20,6 +20,8 @@ from .lookalikes import shorten
 from .profiles import Profiles
 from .sequences import Sequences
 
+MAY_BE_FIELD = re.compile("(?i)seq|peptide").search
+
 
 def as_sequences(
     data: Any,
@@ -73,7 +75,7 @@ def collect_sequences(
         data = data.item()
     single = isinstance(data, str | PathLike) or _is_record(data)
     items, ids = ((data,), None) if single else open_container(data)
-    if ids and len(ids) < 100 and not hasattr(data, "columns"):
+    if ids and len(ids) < 100 and MAY_BE_FIELD("".join(ids)) and not hasattr(data, "columns"):
         _refuse_fields(ids)
     names = ids or range(len(items))
     try:
@@ -97,9 +99,7 @@ def _refuse_fields(keys: list[str]) -> None:
     if (column := find_heading(keys, SEQUENCE_HEADINGS)) is not None:
         is_field = keys[column].lower() in ("sequence", "seq") and len(keys) > 1
         if is_field or find_heading(keys, ID_HEADINGS) is not None:
-            cause = (
-                f"the keys {shorten(str(keys))} look like the fields of one record, not like ids"
-            )
+            cause = f"the keys {shorten(str(keys))} look like the fields of one record, not ids"
             raise InputError(f"{cause}; pass its {keys[column]!r} alone, or {{id: sequence}}")
 
 
@@ -112,7 +112,7 @@ def _cleaned(
     cleaned, faults = clean(batch, marks, found, text_of, report)
     causes = {index: fault.cause for index, fault in faults.items()}
     # A file's name would pass for letters and gaps, so a dot is none here.
-    for index in np.flatnonzero(marks["bits"] & (Mark.DOT | Mark.STRAY))[:1].tolist():
+    for index in np.flatnonzero(marks["bits"] & (Mark.DOT | Mark.STRAY) != 0)[:1].tolist():
         text = text_of(index).decode(errors="backslashreplace")
         cause = causes.get(index, "'.' has no place in a string of residues")
         if "has no place" in cause or re.search(r"[>/]|\.[a-z]", text):

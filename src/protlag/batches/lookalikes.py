@@ -59,7 +59,7 @@ class Context(NamedTuple):
     is_stated: bool = False  # the user has said what the letters are
     is_small: bool = False  # the set is written in small letters
     is_aligned: bool = False
-    has_tripeptides: bool = False
+    has_small_tripeptides: bool = False
 
 
 def find_fault(text: str, stray: int | None, context: Context) -> Fault | None:
@@ -90,7 +90,7 @@ def find_fault(text: str, stray: int | None, context: Context) -> Fault | None:
         if _is_prose(line) or _is_title(line, stands_out):
             advice = " or, if it is a sequence, write it in capitals" * (not line.isupper())
             return Fault(f"{shorten(line)!r} is words, not residues; remove it{advice}", number)
-    tracks = split_tracks(lines)
+    tracks = split_tracks(lines) if len(numbers) > 1 else None
     if tracks and any(map(looks_like_states, tracks.others)):
         return Fault(STATES_BELOW, tracks.first_other)
     return None
@@ -188,7 +188,7 @@ def _known_group(text: str) -> str | None:
 
 def _likely_group(text: str) -> str | None:
     """Small letters that read as a group, though they could be D-residues or an insertion."""
-    if len(text) > 150 or "(" in text or "[" in text:
+    if len(text) > 150 or text.isupper() or "(" in text or "[" in text:
         return None
     for part in _between_hyphens(text):
         if re.fullmatch(r"[a-z]?[A-Z][a-z]{2,14}", part):
@@ -208,9 +208,7 @@ def _between_hyphens(text: str) -> list[str]:
 
 
 def _describe_whole(text: str, context: Context) -> str | None:
-    if text in MISSING_VALUES and not (
-        text == "nan" and context.is_small and context.has_tripeptides
-    ):
+    if text in MISSING_VALUES and not (text == "nan" and context.has_small_tripeptides):
         return f"{text!r} {MISSING}"
     if text and not re.search("[A-Za-z]", text):
         return (

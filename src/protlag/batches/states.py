@@ -40,6 +40,8 @@ def looks_like_states(text: str) -> bool:
 def split_tracks(lines: list[str]) -> Tracks | None:
     """The reading in which every track but the first has few symbols, if there is one."""
     numbers = [index for index, line in enumerate(lines) if _is_track(line)]
+    if not numbers or len(set(lines[numbers[-1]].strip())) > MOST_STATES:
+        return None
     # DSSP writes a blank for coil, so blanks at the ends may count.
     for kept in ([lines[i].strip() for i in numbers], [lines[i] for i in numbers]):
         for tracks in _arrangements(kept):

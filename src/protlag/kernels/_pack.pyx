@@ -17,12 +17,14 @@ cdef inline const uint8_t* bytes_of(text, Py_ssize_t* size) except NULL:
 
 
 cdef inline bint copy_peptide(const uint8_t* text, Py_ssize_t size, uint8_t* out) noexcept nogil:
-    """Copy 8 to 32 bytes with no branch on their number. Returns whether all are capitals."""
+    """Copy 8 to 32 bytes with no branch on their number. Returns whether all are of one case."""
     cdef uint64_t word, others = 0, ones = 0x0101010101010101U
+    cdef uint64_t case = ones * (text[0] & 32)
     cdef Py_ssize_t part, start
     for part in range(4):
         start = min(8 * part, size - 8)
         memcpy(&word, text + start, 8)
+        word ^= case
         memcpy(out + start, &word, 8)
         others |= word | (word + ones * (127 - 90)) | ~(word + ones * (128 - 65))
     return others & ones * 128 == 0
@@ -43,8 +45,8 @@ cdef bint has_odd_lines(const uint8_t* text, Py_ssize_t size) noexcept nogil:
 cdef inline Py_ssize_t pack_one(
     const uint8_t* text, Py_ssize_t size, uint8_t* out, Marks* marks
 ) noexcept nogil:
-    if 8 <= size <= 32 and copy_peptide(text, size, out) and is_plain(text, size, text, size):
-        marks[0] = Marks(0, 0, 0, 0)
+    if 8 <= size <= 32 and copy_peptide(text, size, out) and is_plain(out, size, out, size):
+        marks[0] = Marks(SMALL * (text[0] > 90), 0, 0, 0)
         return size
     cdef Copy copy = start_copy()
     cdef Py_ssize_t read = copy_letters(text, size, out, &copy)
@@ -80,7 +82,7 @@ def pack_letters(tuple texts not None):
         if table is None and marks.bits != usual:
             marked = table = np.zeros(count, MARKS)
             table["bits"][:record] = usual
-        if table is not None:
+        if marks.bits and table is not None:
             marked[record] = marks
     return letters[:end], offsets, table
 
