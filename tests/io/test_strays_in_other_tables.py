@@ -131,6 +131,11 @@ def test_columns_of_mutants_must_agree():
     assert mutants(PROTEINS, frame("id,mutant,aa", ("p1", "K2A", "A"))).ids == ["p1/K2A"]
 
 
+def test_units_above_the_sites_are_passed_over():
+    sites = frame("id,site,label", ("", "-", "(%)"), ("p1", 5, 20))
+    assert list(windows(PROTEINS, 5, sites=sites)) == ["VLAGH"]
+
+
 def test_a_total_under_the_sites_is_left_out():
     with pytest.warns(DataWarning, match="left out, as a total"):
         assert list(windows(PROTEINS, 5, sites=frame("id,site", ("p1", 5), ("Total", 1)))) == [

@@ -22,6 +22,7 @@ Row = tuple[int | None, Sequence[Any]]  # its line, if it is from a file, and it
 
 RESIDUE = f"[A-Z]|{'|'.join(ONE_LETTER)}"
 RESIDUE_HEADINGS = ("residue", "aa", "aminoacid", "res", "wt", "wtaa", "wildtype")
+UNIT = re.compile(r"[-%]?|[(\[]\D*[)\]]")
 TWO_RECORDS = "the list names this id, but two records have it"
 LACKING = WarningKind("lacking", "that the input lacks", "listed id")
 
@@ -136,7 +137,8 @@ class ItemList:
                 if list(map(plain_heading, first)).count(plain_heading(name)) > 1:
                     cause = f"two columns are called {name!r}; rename one"
                     raise InputError(cause, self.path, rows[0][0])
-            rows = rows[1:]
+            has_units = len(rows) > 2 and all(UNIT.fullmatch(str(cell)) for cell in rows[1][1])
+            rows = rows[1 + has_units :]
             if columns[0] is None:
                 self._unread = [name for n, name in enumerate(first) if n not in columns]
         elif self.path and len(first) <= 3 and self._parse(first[:2][-1]) is not None:
