@@ -80,6 +80,7 @@ def records_for(descriptor, lengths, unknown=0.0):
     if descriptor.symbols and descriptor.symbols.kind == "nucleotide":
         bases = np.frombuffer(b"ACGT", np.uint8)[batch.letters % 4]
         batch.letters = np.where(batch.letters == ord("X"), batch.letters, bases)
+        batch.kind = "nucleotide"
     return batch
 
 

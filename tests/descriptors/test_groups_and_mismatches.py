@@ -48,6 +48,14 @@ def test_groups_against_plain_loops(backend, texts, counts):
         assert_close(descriptor(texts, backend=backend, alphabet="protein"), expected, 0)
 
 
+@pytest.mark.parametrize("groups", [["AG", "CT"], list("ACGT")], ids="+".join)
+def test_lags_around_the_bits_of_a_word(backend, groups):
+    texts = [random_sequence(n, n, "ACGT" * 9 + "N") for n in (0, 1, 63, 64, 65, 128, 200)]
+    found = CKSAAP(130, "dna", groups)(texts, backend=backend).reshape(len(texts), 130, -1)
+    for lag in (1, 62, 63, 64, 65, 127, 128, 130):
+        assert_close(found[:, lag - 1], [plain_counts(text, groups, [0, lag]) for text in texts], 0)
+
+
 @pytest.mark.parametrize(("k", "mismatches"), [(2, 1), (3, 1), (3, 2), (5, 1), (5, 2), (4, 3)])
 @pytest.mark.parametrize("counts", [False, True])
 def test_mismatches_against_plain_loops(backend, k, mismatches, counts):
@@ -138,6 +146,18 @@ def test_columns_follow_the_groups_as_given_and_u_is_t():
 def test_bad_parameters(make, message):
     with pytest.raises(ParameterError, match=message):
         make()
+
+
+def test_groups_that_spell_a_number_or_a_truth_stay_text():
+    groups = ["INF", "YES", "ACDGHKLMPQRTVW"]
+    assert parse_descriptor("aac:groups=" + "+".join(groups)) == AAC(groups)
+    assert parse_descriptor("gaac:groups=none") == AAC()
+
+
+def test_mutants_with_groups():
+    mutants = protlag.mutants(random_sequence(200))[::37]
+    for descriptor in (CKSAAP(3, groups="chemical5"), Kmer(2, groups="cp13", mismatches=1)):
+        assert_close(descriptor(mutants), descriptor(list(mutants)), 0)
 
 
 def test_text_and_recipes(tmp_path):

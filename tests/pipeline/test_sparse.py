@@ -18,7 +18,7 @@ from protlag.core import sparse_encoding
 sparse = pytest.importorskip("scipy.sparse")
 pytestmark = no_notices
 
-LENGTHS = [300, 0, 1, 2, 3, 5, 19, 64, 3000, 7]
+LENGTHS = [300, 0, 1, 2, 3, 5, 19, 64, 1100, 7]
 WORDS = [
     Kmer(4),
     Kmer(3, groups="chemical5", counts=True),
@@ -26,6 +26,10 @@ WORDS = [
     Kmer(8, "dna", True),
     Kmer(5, "dna", True, mismatches=2),
     CKSAAP(4, "dna", counts=True),
+    protlag.Positional(1100, align="end", groups="chemical5"),
+    protlag.Positional(1100, align="center", alphabet="dna", word=2),
+    protlag.Region(protlag.Positional(9), last=9),
+    protlag.Split(Kmer(3)),
 ]
 MIXED = [AAC(), Kmer(3), PseAAC(10), CKSAAP(9, groups="cp13")]
 

@@ -20,6 +20,7 @@ DESCRIPTORS = [cls(length=LONGEST) if hasattr(cls, "length") else cls() for cls 
 DESCRIPTORS += [
     protlag.Region(protlag.PseAAC(lag=3), last=40, skip_last=2),
     protlag.Split(protlag.PSSMDT(lag=2)),
+    protlag.TopResidues(protlag.CKSAAP(lag=2), rank=2),
 ]
 
 

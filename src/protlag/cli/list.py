@@ -24,7 +24,7 @@ FAMILIES = {
     "Whole-sequence properties": "physchem scale-means hydrophobic-moment",
     "By position": "positional eaac anf",
     "Nucleotides": "pseknc pseeiip z-curve",
-    "Around any descriptor": "region split",
+    "Around any descriptor": "region split top-residues",
     "Annotations": "annotations",
 }
 

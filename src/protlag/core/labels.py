@@ -18,9 +18,16 @@ class Labels:
         return joined
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(
-            starmap(template.format, product(*axes)) for template, axes in self.blocks
-        )
+        return chain.from_iterable(starmap(_filled, self.blocks))
+
+
+def _filled(template: str, axes: tuple[Collection[object], ...]) -> Iterator[str]:
+    first, *others = template.split("{}")
+    if not others or "{" in first + "".join(others):
+        return starmap(template.format, product(*axes))
+    # Fields that come in order are joined, which is much faster than formatting millions of words.
+    parts = [[f"{item}{after}" for item in axis] for axis, after in zip(axes, others, strict=True)]
+    return map("".join, product([first + part for part in parts[0]], *parts[1:]))
 
 
 def lags(largest: int) -> range:

@@ -18,7 +18,7 @@ from .options import Options
 from .policies import fill_undefined, prepare_input
 from .sparse import ENTRY_BYTES, SparseRows, Values, check_entries_fit
 
-SLAB_ENTRIES = 1 << 19
+SLAB_ENTRIES = 1 << 17
 
 
 def run_either(encoding: Encoding, batch: Records, report: Report) -> tuple[Values, Bytes]:
@@ -48,7 +48,8 @@ def sparse_slices(encoding: Encoding, batch: Records) -> Iterator[slice]:
     lengths = np.diff(batch.offsets)
     work = lengths * encoding.cost // (SLAB_WORK // SLAB_ENTRIES)
     sizes = most_entries(encoding, lengths) + work + 8
-    return slices(offsets_of(sizes), SLAB_ENTRIES, len(batch))
+    # A kernel's counters, one for each column, are new for each run.
+    return slices(offsets_of(sizes), SLAB_ENTRIES + encoding.width // 8, len(batch))
 
 
 def most_row_bytes(encoding: Encoding, parents: Records, window: int | None) -> int:

@@ -2,9 +2,10 @@
 
 from ..core.descriptor import Descriptor, ProfileDescriptor, SequenceDescriptor
 from .annotations import Annotations
-from .autocorrelation import AutoCovariance, CrossCovariance, Geary, Moran, MoreauBroto
+from .autocorrelation import PDT, AutoCovariance, CrossCovariance, Geary, Moran, MoreauBroto
 from .composition import AAC, CKSAAP, DDE, ConjointTriad, Kmer
 from .ctd import CTD
+from .nucleotides import ANF, PseEIIP, ZCurve
 from .parts import Region, Split
 from .physicochemical import HydrophobicMoment, Physicochemical, ScaleMeans
 from .positional import EAAC, Positional
@@ -16,6 +17,8 @@ from .pssm_sums import AACPSSM, ABPSSM, DFPSSM, RPMPSSM, SFPSSM, PSSMComposition
 from .pssm_unions import AADPPSSM, AATP, MEDP
 from .pssm_words import DPCPSSM, TPCPSSM, PSSMBigrams, PSSMTrigrams
 from .sequence_order import QSO, SOCN
+from .subsequences import ASDC, Subsequence
+from .top_ranked import TopNGram, TopResidues, top_residues
 
 __all__ = [
     "AAC",
@@ -23,6 +26,8 @@ __all__ = [
     "AADPPSSM",
     "AATP",
     "ABPSSM",
+    "ANF",
+    "ASDC",
     "CKSAAP",
     "CTD",
     "DDE",
@@ -33,6 +38,7 @@ __all__ = [
     "EDP",
     "EEDP",
     "MEDP",
+    "PDT",
     "PSSMAC",
     "PSSMCC",
     "PSSMDDT",
@@ -63,6 +69,7 @@ __all__ = [
     "Positional",
     "ProfileDescriptor",
     "PseAAC",
+    "PseEIIP",
     "PseKNC",
     "PsePSSM",
     "Region",
@@ -70,6 +77,11 @@ __all__ = [
     "SequenceDescriptor",
     "SmoothedPSSM",
     "Split",
+    "Subsequence",
+    "TopNGram",
+    "TopResidues",
+    "ZCurve",
+    "top_residues",
 ]
 
 # Pickles then name each class by its public path, which stays the same if its module moves.

@@ -1,5 +1,6 @@
 """Autocorrelations and covariances of property scales along a sequence."""
 
+from functools import cached_property
 from itertools import permutations
 from typing import Any, ClassVar
 
@@ -8,8 +9,12 @@ from ..core.labels import Labels, lags
 from ..core.parameters import integer
 from ..errors import ParameterError
 from ..kernels import Floats, Integers, Job, Statistic
+from ..kernels.counting import counting_kernels
+from ..tables import kernel_scales
 from .channels import channel_outermost, each_with_itself, each_with_the_others
 from .word_scales import WordScales
+
+MANY_PROPERTIES = 32  # from which it is faster to count the pairs first
 
 
 class Correlation(WordScales):
@@ -199,3 +204,50 @@ class CrossCovariance(Correlation):
 
     def channels(self) -> Integers:
         return each_with_the_others(len(self.properties))
+
+
+class PDT(Correlation):
+    """Physicochemical distance transformation: PseAAC's lag terms, for one property at a time.
+
+    mean over i of (z_i - z_{i+d})^2
+
+    Liu et al. (2012) PLoS ONE 7:e46633.
+
+    Parameters
+    ----------
+    lag : int
+        The largest distance between the two positions of a pair. Every lag from 1 to this is used.
+    properties : names, AAindex ids or a mapping of scales, optional
+        The scales z. For proteins, the default is every scale of AAindex that has all 20 values.
+    alphabet : {'protein', 'dna', 'rna'}
+        What the sequences are.
+    word : int, optional
+        The letters that a property describes: 1 for proteins, and 2 (the default) or 3 for
+        nucleotides.
+
+    Examples
+    --------
+    >>> protlag.PDT(lag=2, properties="mass")("GWGWG").round(2)
+    array([18.34,  0.  ])
+    """
+
+    name = "pdt"
+    lag: int = 3
+
+    statistic = Statistic.SQUARED_DIFFERENCE
+    usual_for_proteins = "aaindex"
+
+    @property
+    def only_sums(self) -> bool:  # type: ignore[override]
+        return len(self.properties) < MANY_PROPERTIES
+
+    def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
+        if len(self.properties) < MANY_PROPERTIES:
+            return super().compute(batch, out, job)
+        kernels, coding = counting_kernels(job.kernels), self.symbols.coding(self.word or 1)
+        kernels.mean_differences(job, batch.letters, coding, self._values, self.lag, out)
+
+    @cached_property
+    def _values(self) -> Floats:
+        levels, terms = kernel_scales(self.properties, self.symbols, self.word)
+        return levels * terms[:, 1:2]  # a difference does not depend on the zero

@@ -19,6 +19,7 @@ from ..tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
 from ..tables.groups import Groups, as_groups, group_members, grouped_coding
 
 RESIDUES = PROTEIN.letters
+FEW_GROUPS = 6  # whose pairs are faster to count by bits, one kind of pair at a time
 
 
 def word_labels(alphabet: Alphabet, size: int) -> Labels:
@@ -31,8 +32,10 @@ class Grouped(SequenceDescriptor):
     A subclass declares `groups`, and perhaps `alphabet`, in the order that suits it.
     """
 
-    if TYPE_CHECKING:
-        groups: Groups
+    if TYPE_CHECKING:  # as a field, it would come first among a subclass's parameters
+
+        @property
+        def groups(self) -> Groups: ...
 
     def validate(self) -> None:
         self._keep("groups", as_groups(self.groups, self.symbols))
@@ -258,6 +261,10 @@ class CKSAAP(Grouped):
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
         letters, pairs = batch.letters, len(self.members) ** 2
+        # A mutant or a window that is updated has no letters, and needs `word_counts`.
+        if len(self.members) <= FEW_GROUPS and isinstance(letters, np.ndarray):
+            kernels = counting_kernels(job.kernels)
+            return kernels.spaced_pairs(job, letters, self.coding, self.lag, not self.counts, out)
         for lag in lags(self.lag):
             block = out[:, pairs * (lag - 1) : pairs * lag]
             job.kernels.word_counts(job, letters, self.coding, (0, lag), block, not self.counts)

@@ -12,12 +12,13 @@ from ..core.labels import Labels, lags
 from ..core.parameters import check_int, integer
 from ..errors import ParameterError
 from ..kernels import Floats, Integers, Job
+from ..kernels.count_arguments import Entries
 from ..limits import MAX_RECORD_LENGTH
 from ..tables import Alphabet
 from .places import cut, extents
 
 
-def _inner(name: str, given: object) -> Descriptor:
+def one_descriptor(name: str, given: object) -> Descriptor:
     if not isinstance(given, Descriptor):
         example = given.__name__ if isinstance(given, type) else "AAC"
         raise ParameterError(f"{name} must be one descriptor, such as {example}(), not {given!r}")
@@ -36,7 +37,7 @@ class OfParts(Descriptor):
     descriptor: Descriptor
 
     takes = "sequences"  # an instance takes what its descriptor does
-    checks = {"descriptor": _inner}
+    checks = {"descriptor": one_descriptor}
 
     def validate(self) -> None:
         self._keep("takes", self.descriptor.takes)
@@ -66,12 +67,24 @@ class OfParts(Descriptor):
         return Labels("{}.{}", self.part_names, self.descriptor.columns)
 
     def compute(self, batch: Batch[Any], out: Floats, job: Job) -> None:
-        (lacking, sizes), width = extents(batch), self.descriptor.width
-        is_whole = np.array_equal(sizes, batch.lengths)
-        for index, (starts, stops) in enumerate(self.bounds(sizes)):
-            part = cut(batch, starts, stops, None if is_whole else lacking)
+        width = self.descriptor.width
+        for index, part in enumerate(self._parts(batch)):
             block = out[:, index * width : (index + 1) * width]
             self.descriptor.compute(part, block, job._replace(offsets=part.offsets))
+
+    @property
+    def entries_per_position(self) -> int:
+        return self.descriptor.entries_per_position
+
+    def entries(self, batch: Batch[Any], job: Job) -> Iterator[Entries]:
+        for part in self._parts(batch):
+            yield from self.descriptor.entries(part, job._replace(offsets=part.offsets))
+
+    def _parts(self, batch: Batch[Any]) -> Iterator[Batch[Any]]:
+        lacking, sizes = extents(batch)
+        is_whole = np.array_equal(sizes, batch.lengths)
+        for starts, stops in self.bounds(sizes):
+            yield cut(batch, starts, stops, None if is_whole else lacking)
 
 
 class Region(OfParts):

@@ -12,7 +12,9 @@ from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels, lags
 from ..core.parameters import integer, one_of
 from ..errors import ParameterError
-from ..kernels import Floats, Integers, Job
+from ..kernels import Coding, Floats, Integers, Job
+from ..kernels.count_arguments import Entries
+from ..kernels.counting import counting_kernels
 from ..kernels.property_backend import property_kernels
 from ..limits import MAX_WIDTH
 from ..tables import (
@@ -201,8 +203,19 @@ class Positional(ByPosition):
         if self.code == "pssm":
             kernels.position_scores(job, batch.scores, shifts, out)
         else:
-            coding = grouped_coding(self.groups, self.letters)._replace(word=self.word)
-            kernels.position_rows(job, batch.letters, coding, self.table, shifts, out)
+            kernels.position_rows(job, batch.letters, self._coding, self.table, shifts, out)
+
+    @property
+    def entries_per_position(self) -> int:
+        return int(self.code == "one-hot")
+
+    def entries(self, batch: Sequences, job: Job) -> list[Entries]:
+        kernels, shifts = counting_kernels(job.kernels), self.shifts(batch)
+        return [kernels.one_hot_entries(job, batch.letters, self._coding, shifts, self.width)]
+
+    @property
+    def _coding(self) -> Coding:
+        return grouped_coding(self.groups, self.letters)._replace(word=self.word)
 
 
 class EAAC(ByPosition, Grouped):

@@ -105,7 +105,8 @@ def _value(field: dataclasses.Field[Any], text: str, loosely: bool, files: list[
 
     def item(word: str) -> Any:
         word = word.strip().strip("'\"")
-        value = word if field.type in (str, "str") else _scalar(word)
+        is_group = field.name == "groups" and "+" in text  # INF and YES are residues too
+        value = word if is_group or field.type in (str, "str") else _scalar(word)
         if not isinstance(value, str):
             return value
         path = Path(os.path.expanduser(word))

@@ -40,7 +40,8 @@ def name_lines(names: Iterable[str], separator: str, between: bytes) -> Iterator
     names = iter(names)
     some = list(islice(names, NAMES_AT_A_TIME))
     while some:
-        text = between.join(map(str.encode, to_cells(some, separator)))
+        cells = to_cells(some, separator)
+        text = np.insert(cells.data, cells.offsets[1:-1], ord(between)).tobytes()
         some = list(islice(names, NAMES_AT_A_TIME))
         yield text + (between if some else b"\n")
 

@@ -1,6 +1,10 @@
-# Gather blocks of sparse rows into one.
+# Gather blocks of sparse rows into one, and list the ones of a one-hot code.
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+import numpy as np
+
+from .count_arguments import Entries
 
 ctypedef fused Real:
     float
@@ -25,3 +29,35 @@ def copy_entries(block, int32_t shift, int64_t[::1] places, int32_t[::1] columns
                 columns[place + i] = own_columns[start + i] + shift
                 data[place + i] = <Real>values[start + i]
             places[row] = place + size
+
+
+cdef struct OneHotTask:
+    Records records
+    Coder coder
+    const int64_t* shifts
+    int64_t* stops
+    int32_t* columns
+
+
+cdef void list_ones(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
+    cdef const OneHotTask* task = <const OneHotTask*>context
+    cdef uint8_t* codes = <uint8_t*>scratch
+    cdef Py_ssize_t i, length = load_codes(&task.coder, &task.records, record, codes)
+    cdef Py_ssize_t stop = task.records.offsets[record], mask = task.coder.mask
+    for i in range(length):
+        task.columns[stop] = (task.shifts[record] + i) * mask + codes[i]
+        stop += codes[i] != mask
+    task.stops[record] = stop
+
+
+def one_hot_entries(job, const uint8_t[::1] letters, coding, const int64_t[::1] shifts, width):
+    cdef OneHotTask task
+    task.records, task.coder = records_of(job, letters.shape[0]), coder_of(letters, coding)
+    if shifts.shape[0] != task.records.count:
+        raise ValueError("each record needs a shift")
+    cdef int64_t[::1] stops = np.empty(task.records.count, np.int64)
+    cdef int32_t[::1] columns = np.empty(letters.shape[0], np.int32)
+    task.shifts, task.stops, task.columns = &shifts[0], &stops[0], &columns[0]
+    for_each_record(list_ones, &task, &task.records, code_bytes(&task.records))
+    starts = job.offsets[:task.records.count]
+    return Entries(starts, stops.base, columns.base, np.ones(letters.shape[0]), width)

@@ -120,25 +120,41 @@ cdef void spread_by_place(
     cdef Py_ssize_t width = lexicon.count
     cdef int32_t* sums = levels + (mismatches - 1) * width
     cdef int32_t* rows[MAX_LETTERS + 1]
-    cdef int level, place
+    cdef int32_t few[16]
+    cdef int32_t* target
+    cdef int32_t* source
+    cdef int level, place, step
     rows[0] = exact.counts
     for level in range(1, mismatches + 1):
         rows[level] = near.counts if level == mismatches else levels + (level - 1) * width
         memcpy(rows[level], exact.counts, width * sizeof(int32_t))
     for place in range(lexicon.size):
         for level in range(mismatches, 0, -1):
-            add_other_letters(rows[level], rows[level - 1], lexicon, lexicon.steps[place], sums)
+            target, source, step = rows[level], rows[level - 1], lexicon.steps[place]
+            if lexicon.radix == 4 and step == 1:  # as constants, they unroll the loops
+                add_other_letters(target, source, width, 4, 1, few)
+            elif lexicon.radix == 4 and step == 4:
+                add_other_letters(target, source, width, 4, 4, few)
+            elif lexicon.radix == 4 and step == 16:
+                add_other_letters(target, source, width, 4, 16, few)
+            else:
+                add_other_letters(target, source, width, lexicon.radix, step, sums)
     memset(exact.counts, 0, width * sizeof(int32_t))
     list_occurring(near, width)
 
 
 cdef inline void add_other_letters(
-    int32_t* target, const int32_t* source, const Lexicon* lexicon, Py_ssize_t step, int32_t* sums
+    int32_t* target,
+    const int32_t* source,
+    Py_ssize_t width,
+    Py_ssize_t radix,
+    Py_ssize_t step,
+    int32_t* sums,
 ) noexcept nogil:
     """Add to each word the counts of those that have another letter at one place."""
-    cdef Py_ssize_t start, at, i, radix = lexicon.radix
+    cdef Py_ssize_t start, letter, i
     cdef int32_t total
-    for start from 0 <= start < lexicon.count by step * radix:
+    for start from 0 <= start < width by step * radix:
         if step == 1:
             total = 0
             for i in range(start, start + radix):
@@ -147,9 +163,9 @@ cdef inline void add_other_letters(
                 target[i] += total - source[i]
             continue
         memset(sums, 0, step * sizeof(int32_t))
-        for at from start <= at < start + step * radix by step:
+        for letter in range(radix):
             for i in range(step):
-                sums[i] += source[at + i]
-        for at from start <= at < start + step * radix by step:
+                sums[i] += source[start + letter * step + i]
+        for letter in range(radix):
             for i in range(step):
-                target[at + i] += sums[i] - source[at + i]
+                target[start + letter * step + i] += sums[i] - source[start + letter * step + i]

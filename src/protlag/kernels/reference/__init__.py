@@ -1,6 +1,6 @@
 """The kernels in numpy: the statement of what each computes, and the check on the compiled ones."""
 
-from . import counts, properties
+from . import properties
 from .profiles import (
     narrow_scores,
     profile_products,
@@ -16,7 +16,6 @@ from .spans import update_pairs, update_products, update_words
 __all__ = [
     "class_patterns",
     "count_unknown",
-    "counts",
     "lagged_lookups",
     "narrow_scores",
     "profile_products",

@@ -1,0 +1,1 @@
+include "counts/all.pxi"
