@@ -12,11 +12,12 @@ import matplotlib
 import numpy as np
 from contests import contests, our_call
 from matplotlib.figure import Figure
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 from timing import best_times, seconds
 from workloads import random_genes, write_profiles, write_proteome
 
 import protlag
+from protlag.kernels import default_backend
 
 SHORTEST = 50  # rivals fail on short records and on unknown letters, so those are left out
 RIVAL_SECONDS = 0.7  # a slower rival gets a subsample that takes about this long
@@ -87,7 +88,12 @@ def table(results):
             f"| {result.task} | {result.rival} | {theirs} | {ours} | {ratio(result)} "
             f"| {sample} {result.count:,} |"
         )
-    return "\n".join([*lines, "", "Rates are million residues a second, on one thread.", ""])
+    # OPENBLAS_CORETYPE can hold BLAS to older instructions, which nearly doubles protlag's lead.
+    blas = {
+        str(pool.get("architecture")) for pool in threadpool_info() if pool["user_api"] == "blas"
+    }
+    note = f"protlag ran its {default_backend()} kernels, and BLAS those for {', '.join(blas)}."
+    return "\n".join([*lines, "", "Rates are million residues a second, on one thread.", note, ""])
 
 
 def summary(results):

@@ -55,24 +55,23 @@ def parsed_blas(paths, lag=5):
 
 @compiled
 def _parse(text):
-    """The scores of a PSI-BLAST file. It checks nothing, and skips the percentages."""
-    scores, row, i = np.empty((len(text) // 60, 20), np.float32), 0, 0
+    """The scores of a PSI-BLAST file, which end under their column's letter. It checks nothing."""
+    scores, row, heading, i = np.empty((len(text) // 120, 20), np.float32), 0, 0, 0
     for _ in range(HEAD_LINES):
+        heading = i
         while text[i] != NEWLINE:
             i += 1
         i += 1
+    ends = np.flatnonzero(text[heading:i] > SPACE)
     while i < len(text) and text[i] >= SPACE:
-        i += 7  # the position and the residue
         for column in range(20):
-            while text[i] == SPACE:
-                i += 1
-            is_negative, value = text[i] == MINUS, 0
-            i += is_negative
-            while text[i] >= ZERO:
-                value = 10 * value + text[i] - ZERO
-                i += 1
-            scores[row, column] = -value if is_negative else value
-        i += 80
+            end = np.uint64(i + ends[column])
+            sign, tens, ones = text[end - np.uint64(2)], text[end - np.uint64(1)], text[end]
+            has_tens = tens >= ZERO
+            is_negative = (tens == MINUS) | (has_tens & (sign == MINUS))
+            value = has_tens * 10 * (tens - ZERO) + ones - ZERO
+            scores[row, column] = value - 2 * is_negative * value
+        i += ends[-1]
         while text[i] != NEWLINE:
             i += 1
         row, i = row + 1, i + 1
