@@ -19,6 +19,11 @@ def _one_blas_thread():
         yield
 
 
+def in_order(folder):
+    """As the rivals get them. protlag itself would put p2 before p10."""
+    return protlag.read_profiles(sorted(folder.iterdir()))
+
+
 def race(benchmark, group, side, descriptor, batch, rival_calls, tolerance=1e-12):
     """Time one side, after checking that it gives what the numpy reference gives."""
     call = rival_calls.get(side) or partial(descriptor, batch, backend=side, threads=1)
@@ -43,25 +48,25 @@ def test_pseaac(benchmark, proteins, side):
 @pytest.mark.parametrize("side", [*available_backends(), "float32 BLAS"])
 def test_raw_pssm_dt(benchmark, profile_folder, matrices, side):
     calls = {"float32 BLAS": partial(rivals.float32_blas, matrices)}
-    race(benchmark, "PSSM-DT", side, PSSMDT(), protlag.read_profiles(profile_folder), calls, 1e-6)
+    race(benchmark, "PSSM-DT", side, PSSMDT(), in_order(profile_folder), calls, 1e-6)
 
 
 @pytest.mark.parametrize("side", [*available_backends(), "float64 BLAS"])
 def test_sigmoid_pssm_dt(benchmark, profile_folder, matrices, side):
     calls = {"float64 BLAS": partial(rivals.sigmoid_blas, matrices)}
-    batch = protlag.read_profiles(profile_folder)
+    batch = in_order(profile_folder)
     race(benchmark, "PSSM-DT of the sigmoid", side, PSSMDT(5, "sigmoid"), batch, calls)
 
 
 @pytest.mark.parametrize("side", ["protlag", "loadtxt and BLAS"])
 def test_pssm_dt_from_files(benchmark, profile_folder, side):
     calls = {
-        "protlag": lambda: PSSMDT()(protlag.read_profiles(profile_folder), threads=1),
+        "protlag": lambda: PSSMDT()(in_order(profile_folder), threads=1),
         "loadtxt and BLAS": lambda: rivals.float32_blas(
             list(map(plain_scores, sorted(profile_folder.iterdir())))
         ),
     }
-    batch = protlag.read_profiles(profile_folder)
+    batch = in_order(profile_folder)
     race(benchmark, "PSSM-DT from files", side, PSSMDT(), batch, calls, 1e-6)
 
 
