@@ -9,7 +9,6 @@ from protlag.compat.descriptors import pse_in_one
 from protlag.pipeline.specs import parse_descriptor
 
 NAMES = [case["name"] for case in recorded("sequence", "Pse-in-One")["cases"]]
-NAMES = [name for name in NAMES if "Subsequence" not in name]
 FLAGS = {
     "k": "k={}",
     "lag": "lag={}",

@@ -8,6 +8,7 @@ pse_in_one = Tool("pse_in_one", "Pse-in-One")
 
 pse_in_one.define("kmer", modes.Kmers)
 pse_in_one.define("mismatch", modes.Mismatches)
+pse_in_one.define("subsequence", modes.Subsequences)
 pse_in_one.define("dr", modes.DistanceResidues)
 pse_in_one.define("dp", modes.DistancePairs)
 

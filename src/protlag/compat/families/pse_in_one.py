@@ -108,6 +108,18 @@ class Mismatches(LikeCore):
         return descriptors.Kmer(k=self.k, alphabet=self.alphabet, counts=True, mismatches=1)
 
 
+class Subsequences(LikeCore):
+    """Weighted counts of words with gaps."""
+
+    decay: float = 1.0
+
+    decimals = 4
+
+    @cached_property
+    def core(self) -> descriptors.Descriptor:
+        return descriptors.Subsequence(k=self.k, decay=self.decay, alphabet=self.alphabet)
+
+
 class DistanceResidues(Mode):
     """Counts of residues, then of pairs at each distance."""
 
