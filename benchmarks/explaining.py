@@ -33,7 +33,7 @@ def speed(function, descriptor, batch, *more):
 
 
 if __name__ == "__main__":
-    print("| Descriptor | Encode, M residues/s | Explain | Cost |\n|---|--:|--:|--:|")
+    print("| Descriptor | Encode, M residues/s | Explain, M residues/s | Cost |\n|---|--:|--:|--:|")
     for kind, specs in SPECS.items():
         batch = records(kind)
         for spec in specs.split():

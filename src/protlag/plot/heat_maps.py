@@ -124,7 +124,7 @@ def pssm_dt(
     deviations = pooled_deviation(parts)
     blocks = 1 + bool(np.isfinite(deviations).any())
     figure = cells.start_figure(figure, blocks, subject if title is None else title)
-    above, *below = np.ravel(figure.subfigures(2)) if blocks > 1 else [figure]
+    above, *below = np.asarray(figure.subfigures(2)) if blocks > 1 else [figure]
     cells.draw(above, values, "difference in mean " * len(second) + cells.name, diverging(values))
     for block in below:
         colours = colormaps["Purples"].with_extremes(bad="0.6")
