@@ -1,8 +1,11 @@
 """Map a function over items on several threads, and give the results in order."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from typing import Self, TypeVar
 
 Item = TypeVar("Item")
@@ -43,3 +46,37 @@ class Workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def share(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
+    """Like `map`, for work too brief to start threads for: they are kept, and the caller is one."""
+    pending = deque(enumerate(items))
+    outcomes = [Future[Result]() for _ in pending]
+
+    def work() -> None:
+        with suppress(IndexError):  # none is left
+            while True:
+                index, item = pending.popleft()
+                try:
+                    outcomes[index].set_result(function(item))
+                except BaseException as error:
+                    pending.clear()
+                    outcomes[index].set_exception(error)
+                    if not isinstance(error, Exception):  # Ctrl-C must not wait
+                        raise
+
+    for _ in range(min(threads, len(pending)) - 1):
+        _kept_threads(os.getpid()).submit(work)
+    try:
+        work()
+    finally:
+        pending.clear()
+    return (outcome.result() for outcome in outcomes)
+
+
+@cache
+def _kept_threads(process: int) -> ThreadPoolExecutor:
+    """It starts a thread only if none is idle. A forked child has none of its parent's."""
+    return ThreadPoolExecutor(1024, "protlag")

@@ -1,13 +1,17 @@
 """Thread counts, forks and interrupts, each in a process of its own."""
 
 import os
-import signal
 import subprocess
 import sys
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support.runs import EXAMPLES, ThreadNumber, some_proteins
+from support.systems import needs_fork
 
+import protlag
+from protlag.core import encoding
 from protlag.kernels import HAS_OPENMP
 from protlag.kernels.threads import cpu_quotas
 
@@ -17,7 +21,7 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 WORK = """
 def work(_=None):
     import protlag
-    return protlag.PseAAC()(["ACDEFGHIKLMNPQRSTVWY" * 20] * 2000, threads=2).tobytes()
+    return protlag.PseAAC()(["ACDEFGHIKLMNPQRSTVWY" * 20] * 5000, threads=2).tobytes()
 """
 
 
@@ -31,6 +35,7 @@ def output_of(code, **environment):
     ).split()
 
 
+@needs_fork
 def test_forked_children_and_their_parent_go_on_working():
     code = """
         import multiprocessing
@@ -100,13 +105,14 @@ def test_cpu_quotas(tmp_path, membership, files, quotas):
 def test_an_interrupt_is_heard_between_slabs(backend):
     # The signal is sent once the first row is there, so no clock decides the outcome.
     code = f"""
-        import os, threading, time, numpy as np, protlag
+        import signal, threading, time, numpy as np, protlag
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         descriptor = protlag.SOCN(lag=3000)
         out = np.zeros((300, descriptor.width))
         def interrupt():
             while not out[0, 0]:
                 time.sleep(0.001)
-            os.kill(os.getpid(), {signal.SIGINT.value})
+            signal.raise_signal(signal.SIGINT)
         threading.Thread(target=interrupt).start()
         try:
             descriptor(["ACDEFGHIKLMNPQRSTVWY" * 2000] * 300, out=out, backend="{backend}")
@@ -114,3 +120,39 @@ def test_an_interrupt_is_heard_between_slabs(backend):
             print(0 < np.count_nonzero(out[:, 0]) < 100)
     """
     assert output_of(code) == ["True"]
+
+
+@pytest.mark.filterwarnings("ignore::protlag.DataWarning")
+def test_callers_on_many_threads_share_descriptors_and_batches(backend):
+    proteins = protlag.as_sequences(list(some_proteins(400).values()))
+    profiles = protlag.read_profiles(EXAMPLES / "pssm")
+    calls = [(cls(), proteins) for cls in (protlag.PseAAC, protlag.CTD, protlag.Moran)]
+    calls += [(protlag.PSSMDT(), profiles), (protlag.QSO(), list(proteins))]
+
+    def compute(call):
+        return call[0](call[1], backend=backend).tobytes()
+
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(compute, [call for call in calls for _ in range(8)]))
+    assert found == [result for result in map(compute, calls) for _ in range(8)]
+
+
+@pytest.fixture
+def without_openmp(monkeypatch):
+    monkeypatch.setattr(encoding, "openmp_is_usable", lambda: False)
+    monkeypatch.setattr(encoding, "THREADED_WORK", 0)
+
+
+@pytest.mark.usefixtures("without_openmp")
+def test_a_call_uses_the_threads_asked_for_without_openmp():
+    for threads in (5, 2):
+        found = ThreadNumber(seconds=0.05)(["MKVLW"] * 100, threads=threads)
+        assert len(set(found[:, 0])) == threads
+
+
+@pytest.mark.usefixtures("without_openmp")
+def test_the_first_fault_is_named_without_openmp():
+    proteins = ["MKVLWAAC"] * 30 + ["MKV"] + ["MKVLWAAC"] * 9 + ["MK"] * 60
+    with pytest.raises(protlag.InputError) as caught:
+        protlag.PseAAC(lag=5)(proteins, threads=4, short="error")
+    assert caught.value.index == 30

@@ -25,7 +25,7 @@ from ..kernels import (
 )
 from ..limits import check_fits_in_memory, check_width
 from ..report import Report
-from ..workers import Workers
+from ..workers import share
 from .definition import Definition, Kind
 from .options import Options
 from .policies import check_window_size, fill_undefined, report_flags, report_undefined
@@ -92,7 +92,8 @@ class Encoding:
         values = _output((len(batch), self.width), np.dtype(self.options.dtype), out)
         flags = np.zeros(len(batch), np.uint8)
         work = (batch.offsets[-1] + 32 * len(batch)) * max(self.cost, 32)
-        threads = (self.options.threads or default_threads()) if work > THREADED_WORK else 1
+        least = THREADED_WORK if openmp_is_usable() else 64 * THREADED_WORK  # Python's wake slowly
+        threads = (self.options.threads or default_threads()) if work > least else 1
         if threads == 1 or openmp_is_usable():
             for rows in self._slabs(batch, 1):
                 self._fill(batch, rows, values, flags, threads, report)
@@ -102,9 +103,8 @@ class Encoding:
             self._fill(batch, rows, values, flags, 1, own := Report())
             return own
 
-        with Workers(threads) as workers:
-            for own in workers.map(fill_alone, self._slabs(batch, 4 * threads)):
-                report.update(own)
+        for own in share(fill_alone, self._slabs(batch, 4 * threads), threads):
+            report.update(own)
         return values, flags
 
     def _slabs(self, batch: Records, fewest: int) -> Iterator[slice]:
