@@ -25,6 +25,7 @@ NO_COMPILER = (
     "Install one of those, or a wheel of protlag, which needs no compiler"
 )
 DIRECTIVES = {
+    "binding": False,  # plain built-in functions, which the stable ABI calls faster
     "boundscheck": False,
     "cdivision": True,
     "freethreading_compatible": True,

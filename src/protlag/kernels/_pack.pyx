@@ -1,6 +1,7 @@
 """Pack sequences and profiles that are already in memory into flat buffers."""
 
 from cpython.bytes cimport PyBytes_AsString, PyBytes_Size
+from cpython.tuple cimport PyTuple_GetItem
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport INT32_MAX, int64_t, uint8_t, uint64_t
 
@@ -10,7 +11,7 @@ include "letters.pxi"
 
 
 cdef inline const uint8_t* bytes_of(text, Py_ssize_t* size) except NULL:
-    if isinstance(text, bytes):
+    if type(text) is not str and isinstance(text, bytes):  # the second is a call in the stable ABI
         size[0] = PyBytes_Size(text)
         return <const uint8_t*>PyBytes_AsString(text)
     return <const uint8_t*>PyUnicode_AsUTF8AndSize(text, size)
@@ -64,7 +65,7 @@ def pack_letters(tuple texts not None):
     cdef Py_ssize_t record, size, end = 0, count = len(texts)
     cdef const uint8_t* text
     for record in range(count):
-        bytes_of(texts[record], &size)
+        bytes_of(<object>PyTuple_GetItem(texts, record), &size)
         end += size
     letters, offsets, table = np.empty(end, np.uint8), np.zeros(count + 1, np.int64), None
     cdef uint8_t[::1] out = letters
@@ -74,7 +75,7 @@ def pack_letters(tuple texts not None):
     cdef int usual = 0  # what needs no second look if all records have it
     end = 0
     for record in range(count):
-        text = bytes_of(texts[record], &size)
+        text = bytes_of(<object>PyTuple_GetItem(texts, record), &size)
         end += pack_one(text, size, &out[end], &marks)
         ends[record + 1] = end
         if record == 0:
