@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from os import PathLike
@@ -52,10 +52,19 @@ if sys.platform == "win32":
         by_keyboard = number in (signal.SIGINT, signal.SIGBREAK)
         os._exit(_CONTROL_C_EXIT if by_keyboard else 128 + number)
 
+    def patiently(change: Callable[[], object]) -> None:
+        """A virus scanner or another run may have the file open for a moment."""
+        for _ in range(100):
+            with suppress(PermissionError):
+                change()
+                return
+            time.sleep(0.01)
+        change()
+
     def check_replaceable(path: PathLike[str]) -> None:
         """A file that another program has open can be neither replaced nor renamed."""
         with suppress(FileNotFoundError):
-            os.rename(path, path)
+            patiently(lambda: os.rename(path, path))
 
     def lock_file(descriptor: int) -> None:
         """A lock keeps readers out too, so it is on a byte far past the end."""
@@ -109,6 +118,10 @@ else:
         """End as the signal itself would have, which tells a shell's loop to stop too."""
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)
+
+    def patiently(change: Callable[[], object]) -> None:
+        """Rename or remove a file."""
+        change()
 
     def check_replaceable(path: PathLike[str]) -> None:
         """Any file is, even while it is open."""

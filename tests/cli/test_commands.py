@@ -1,5 +1,6 @@
 import hashlib
 import io
+import os
 import sys
 
 import pytest
@@ -81,7 +82,7 @@ def test_every_reject_is_listed(run, tmp_path):
     [
         ("encode missing.fasta", 1, "missing.fasta"),
         ("encode in.fasta --short error", 1, "record 'p3'"),
-        ("encode in.fasta --recipe old.csv", 1, "old.csv: No such file"),
+        ("encode in.fasta --recipe old.csv", 1, "old.csv: " + "No such file" * (os.name != "nt")),
         ("encode in.fasta -d pseaac:properties=missing.csv", 1, "missing.csv"),
         ("encode in.fasta -d pseaac:lag=-1", 2, "lag must be"),
         ("encode in.fasta --threads 0", 2, "threads must be"),

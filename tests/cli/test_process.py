@@ -1,6 +1,6 @@
 """How the real process ends: killed, interrupted, out of space, or cut off by its reader."""
 
-import resource
+import os
 import signal
 import subprocess
 import time
@@ -8,6 +8,7 @@ from subprocess import PIPE
 
 import pytest
 from support.runs import COMMAND, contents, fasta_text, output_path, some_proteins
+from support.systems import needs_signals
 
 import protlag
 
@@ -25,8 +26,10 @@ def fasta(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_leaves_the_older_output(fasta, tmp_path, number):
+@needs_signals
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_leaves_the_older_output(fasta, tmp_path, name):
+    number = signal.Signals[name]
     with pytest.warns(protlag.DataWarning):
         protlag.encode_file(fasta, output := tmp_path / "out.npy", "aac")
     before = contents(tmp_path)
@@ -51,6 +54,7 @@ def test_a_signal_leaves_the_older_output(fasta, tmp_path, number):
 
 @pytest.mark.parametrize("suffix", ["csv.gz", "npy", "parquet"])
 def test_running_out_of_space_leaves_the_older_output(fasta, tmp_path, suffix):
+    resource = pytest.importorskip("resource")
     (output := output_path(tmp_path, suffix)).write_text("older")
     before = contents(tmp_path)
     done = subprocess.run(
@@ -67,9 +71,11 @@ def test_a_closed_pipe_ends_the_run_quietly(fasta):
     with subprocess.Popen([*COMMAND, "encode", fasta], stdout=PIPE, stderr=PIPE) as process:
         assert process.stdout.readline().startswith(b"id\tpseaac.A")
         process.stdout.close()
-        assert (process.wait(20), process.stderr.read()) == (-signal.SIGPIPE, b"")
+        status = 141 if os.name == "nt" else -signal.SIGPIPE
+        assert (process.wait(20), process.stderr.read()) == (status, b"")
 
 
+@needs_signals
 def test_ctrl_c_is_heard_while_the_pipe_is_full(fasta):
     with subprocess.Popen(
         [*COMMAND, "encode", fasta], stdout=PIPE, preexec_fn=hear_ctrl_c

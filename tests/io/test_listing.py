@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
+from support.systems import needs_fifos, needs_shell
 
 from protlag import DataWarning, InputError, read_sequences
 
@@ -50,7 +51,7 @@ def test_a_folder_is_not_taken_for_a_side_file(fill, container):
 )
 def test_what_may_be_data_is_reported_and_can_be_named(fill, container, name):
     fill("a.fa", name)
-    with pytest.warns(DataWarning, match=f"1 file left out.*/{name}$"):
+    with pytest.warns(DataWarning, match=rf"1 file left out.*[/\\]{name}$"):
         assert read_sequences(container).ids == ["a.fa"]
     assert read_sequences(["set", f"set/{name}"]).ids == ["a.fa", name]
 
@@ -58,7 +59,7 @@ def test_what_may_be_data_is_reported_and_can_be_named(fill, container, name):
 @pytest.mark.parametrize("container", ["set", "set.zip"])
 def test_hidden_files_are_reported(fill, container):
     fill("a.fa", ".b.fa", ".old/a.fa", ".old/b.fa")
-    with pytest.warns(DataWarning, match=r"2 files left out.*/\.b\.fa, .*/\.old/$"):
+    with pytest.warns(DataWarning, match=r"2 files left out.*[/\\]\.b\.fa, .*[/\\]\.old[/\\]$"):
         assert read_sequences(container).ids == ["a.fa"]
 
 
@@ -88,6 +89,7 @@ def test_two_members_of_one_name_are_both_read(write, archive):
         assert read_sequences(archive).ids == ["y", "x"]
 
 
+@needs_fifos
 @pytest.mark.parametrize("container", ["set", "set/*.fa"])
 def test_a_pipe_among_files_is_refused(fill, container):
     fill("a.fa")
@@ -96,6 +98,7 @@ def test_a_pipe_among_files_is_refused(fill, container):
         read_sequences(container)
 
 
+@needs_shell
 def test_closed_standard_input():
     command = ["sh", "-c", '"$0" -m protlag encode - <&-', sys.executable]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -16,6 +16,7 @@ from support.input_files import (
     psiblast_text,
     sample,
 )
+from support.systems import needs_links
 
 from protlag import DataWarning, InputError, read_profiles, read_sequences
 
@@ -46,7 +47,7 @@ def test_profiles_follow_the_sequences(write):
 def test_accessions_and_labels_find_their_files(folder, write):
     fasta = write("q.fa", ">sp|c|C_HUMAN\nGHW\n>a|1\nMKVLA\n")
     assert read_profiles(folder, sequences=fasta).ids == ["sp|c|C_HUMAN", "a|1"]
-    write("set/d|0.pssm", psiblast_text("WW"))
+    write("set/d%7C0.pssm" if os.name == "nt" else "set/d|0.pssm", psiblast_text("WW"))
     fasta = write("q.fa", ">c|1\nGHW\n>d|0\nWW\n>a|2\nMKVLA\n")
     assert read_profiles(folder, sequences=fasta, label="header").labels.tolist() == ["1", "0", "2"]
 
@@ -140,7 +141,10 @@ def test_chains_share_a_profile_only_if_they_are_the_same(write, text):
         write("set/queries.fasta", ">a\nMKV\n")
 
 
-@pytest.mark.parametrize("inputs", ["set", "set/p.pssm", "set/*.pssm", "set.zip", "linked", "gz"])
+@pytest.mark.parametrize(
+    "inputs",
+    ["set", "set/p.pssm", "set/*.pssm", "set.zip", pytest.param("linked", marks=needs_links), "gz"],
+)
 def test_the_journal_tells_a_protein_from_its_mutant(write, inputs):
     checksum = hashlib.sha256(A.encode()).hexdigest()[:16]
     for folder in ("set", "gz"):
@@ -151,7 +155,8 @@ def test_the_journal_tells_a_protein_from_its_mutant(write, inputs):
     write("set/p.pssm", MMSEQS)
     write("gz/p.pssm.gz", gzip.compress(MMSEQS))
     shutil.make_archive("set", "zip", "set")
-    os.symlink("set/p.pssm", "linked")
+    if inputs == "linked":
+        os.symlink("set/p.pssm", "linked")
     assert list(read_profiles(inputs, sequences={"p": A}).sequences) == [A]
     for name in ("p", "q"):
         with pytest.raises(InputError, match="another sequence, by the journal"):

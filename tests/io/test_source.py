@@ -130,7 +130,7 @@ def test_shares_end_to_end_are_the_input(write, small_blocks, case, parts):
 def test_a_damaged_file_is_skipped_and_listed(write):
     for name, text in {"a": "", "b": psiblast_text("MKV"), "c": psiblast_text("MKV")[:200]}.items():
         write(f"set/{name}.pssm", text)
-    with pytest.warns(DataWarning, match=r"2 records rejected.*set/a.pssm.*set/c.pssm"):
+    with pytest.warns(DataWarning, match=r"2 records rejected.*set.a.pssm.*set.c.pssm"):
         assert read_profiles("set", on_error="skip").ids == ["b"]
 
 

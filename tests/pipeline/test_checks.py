@@ -125,7 +125,7 @@ def test_an_edit_between_two_shards_is_refused(fasta, monkeypatch, is_large):
     encode_file(fasta, "p1.npy", shard=(1, 2))
     before = fasta.stat()
     fasta.write_text(TEXT.replace(">p5", ">q5", 1))
-    os.utime(fasta, ns=(before.st_atime_ns, before.st_mtime_ns + is_large))
+    os.utime(fasta, ns=(before.st_atime_ns, before.st_mtime_ns + 100 * is_large))
     encode_file(fasta, "p2.npy", shard=(2, 2))
     with pytest.raises(InputError, match="differ in their input"):
         merge("p?.npy", "out.npy")

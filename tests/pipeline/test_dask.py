@@ -109,7 +109,7 @@ def test_a_killed_worker_changes_nothing(client, tmp_path):
         run = pool.submit(protlag.dask.encode_file, fasta, output, scheduler=client, parts=80)
         while not run.done() and not any(output.glob("*.parquet")):
             time.sleep(0.001)
-        os.kill(victim, signal.SIGKILL)
+        os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
         finished_then = len(list(output.glob("*.parquet")))
         assert run.result().rows == 8000
     assert 0 < finished_then < 80

@@ -19,6 +19,7 @@ from support.runs import (
     some_proteins,
     write_fasta,
 )
+from support.systems import HAS_LINKS, needs_links
 
 import protlag
 from protlag import AAC, InputError, ParameterError, PseAAC, encode_file, read_features
@@ -246,15 +247,17 @@ def test_a_table_does_without_its_recipe(fasta, tmp_path):
 def test_an_input_is_never_replaced(tmp_path):
     (table := tmp_path / "in.csv").write_text("id,sequence\na,MKLV\n")
     (hits := tmp_path / "out.npy.ids.tsv").write_text("a\tGO:1\n")
-    (tmp_path / "soft.csv").symlink_to(table)
+    if HAS_LINKS:
+        (tmp_path / "soft.csv").symlink_to(table)
     (tmp_path / "hard.csv").hardlink_to(table)
     before = contents(tmp_path)
-    for name in ("in.csv", "soft.csv", "hard.csv", "out.npy", hits.name):
+    for name in ("in.csv", *["soft.csv"] * HAS_LINKS, "hard.csv", "out.npy", hits.name):
         with pytest.raises(ParameterError, match="also an input"):
             encode_file(table, tmp_path / name, f"annotations:table={hits}")
     assert contents(tmp_path) == before
 
 
+@needs_links
 def test_links_and_permissions_are_kept(fasta, tmp_path):
     (real := tmp_path / "real.npy").touch(0o600)
     (link := tmp_path / "link.npy").symlink_to(real)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.runs import EXAMPLES, assert_same, no_notices, output_path, some_proteins, write_fasta
+from support.systems import needs_links
 
 import protlag
 from protlag import Annotations, ParameterError, PseAAC, encode_file, read_features, read_recipe
@@ -70,7 +71,7 @@ def test_a_subclass_without_a_name_is_not_replayed_as_its_parent(fasta, tmp_path
     ("recipe", "output"),
     [
         ("train.npy", "train.npy"),
-        ("link.npy", "train.npy"),
+        pytest.param("link.npy", "train.npy", marks=needs_links),
         ("train.npy", "train.npy.ids.tsv"),
         ("train.npy.recipe.json", "train.npy"),
         ("out.parquet.recipe.json", "out.parquet"),
@@ -81,7 +82,8 @@ def test_an_output_never_replaces_the_recipes_files(fasta, tmp_path, recipe, out
     (tmp_path / "parts").mkdir()
     encode_file(fasta, tmp_path / "parts" / "1.npy", shard=(1, 1))
     encode_file(fasta, tmp_path / "train.npy")
-    (tmp_path / "link.npy").symlink_to("train.npy")
+    if recipe == "link.npy":
+        (tmp_path / "link.npy").symlink_to("train.npy")
     (tmp_path / "out.parquet.recipe.json").write_text(json.dumps(read_recipe(tmp_path / "parts")))
     before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
     with pytest.raises(ParameterError, match="is also an input"):

@@ -164,6 +164,7 @@ def test_a_missing_program_says_how_to_install_it(monkeypatch):
 def failing_program(tmp_path, monkeypatch):
     Path("mmseqs").write_text("#!/bin/sh\necho out of memory\nexit 3\n")
     os.chmod("mmseqs", 0o755)
+    Path("mmseqs.bat").write_text("@echo out of memory\n@exit 3\n")
     monkeypatch.setenv("PATH", str(tmp_path))
 
 

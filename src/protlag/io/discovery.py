@@ -199,7 +199,7 @@ class InputList:
             if child.is_file() and is_data(name):
                 yield child.path
             elif not is_data(name + (slash := "/" * child.is_dir())):
-                self._pass_over(child.path + slash)
+                self._pass_over(child.path + os.sep * len(slash))
             elif slash:
                 yield from self._files_under(child.path, visited)
             else:

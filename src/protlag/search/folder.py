@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Self
 
-from .._platform import lock_file
+from .._platform import lock_file, patiently
 from ..errors import InputError, ParameterError
 from ..io.journal import Query, checksum_of, journal_line, parse_journal
 from ..io.names import JOURNAL, NO_HITS, id_of, stem_for
@@ -105,4 +105,4 @@ class ProfileFolder:
     def _write(self, file: Path, content: bytes) -> None:
         partial = self.path / ".protlag-partial"
         partial.write_bytes(content)
-        partial.replace(file)
+        patiently(lambda: partial.replace(file))

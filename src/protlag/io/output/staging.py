@@ -3,10 +3,11 @@
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
-from ..._platform import check_replaceable, locked_folder
+from ..._platform import check_replaceable, locked_folder, patiently
 from .paths import RECIPE, beside, compression_of
 
 STANDARD_OUTPUT = Path("-")
@@ -82,14 +83,14 @@ class Staging:
         with locked_folder(self.path.parent):  # so that two runs cannot mix their files
             for _, final in moves:
                 check_replaceable(final)
-            beside(self.path, RECIPE).unlink(missing_ok=True)
+            patiently(partial(beside(self.path, RECIPE).unlink, missing_ok=True))
             try:
                 for staged, final in moves:
-                    staged.replace(final)
+                    patiently(partial(staged.replace, final))
             except KeyboardInterrupt:  # too late to go back
                 for staged, final in moves:
                     with suppress(FileNotFoundError):
-                        staged.replace(final)
+                        patiently(partial(staged.replace, final))
                 raise
 
     def _discard(self) -> None:
