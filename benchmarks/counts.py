@@ -1,12 +1,18 @@
 """Time each counting family beside a numba loop and beside filling its output, on one thread."""
 
 import argparse
+import os
+import subprocess
+import sys
+import tempfile
 from functools import partial
+from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 from count_rivals import RIVALS, rival
 from timing import best_times
-from workloads import protein_lengths, records_for
+from workloads import protein_lengths, records_for, write_proteome
 
 from protlag.pipeline.specs import parse_descriptor
 
@@ -28,11 +34,30 @@ def calls_for(spec, records):
     return len(batch.letters), [ours, theirs, partial(np.full, (len(batch), descriptor.width), 1.0)]
 
 
+def time_sparse_rows():
+    """Whole processes on all cores, with their start-up and their reading."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = write_proteome(Path(folder, "proteins.fasta"))
+        call = (
+            f"import protlag; protlag.Kmer(5)(protlag.read_sequences({str(source)!r}), sparse=True)"
+        )
+        command = ["-m", "protlag", "encode", source, "-d", "kmer:k=5", "-q", "-o"]
+        jobs = {name: [*command, Path(folder, name)] for name in ("out.npz", "out.libsvm")}
+        for name, words in {"sparse=True": ["-c", call], **jobs}.items():
+            started = perf_counter()
+            _, status, usage = os.wait4(subprocess.Popen([sys.executable, *words]).pid, 0)
+            assert status == 0
+            print(f"5-mers, {name}: {perf_counter() - started:.2f} s, {usage.ru_maxrss >> 10} MB")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("specs", nargs="*", default=list(RIVALS), help=", ".join(RIVALS))
+    parser.add_argument("--sparse", action="store_true", help="time 5-mers of 20,000 proteins")
+    if (arguments := parser.parse_args()).sparse:
+        return time_sparse_rows()
     print(f"{'':<46}{'M residues/s':>13}{'numba/ours':>12}{'ours/fill':>11}")
-    for spec in parser.parse_args().specs:
+    for spec in arguments.specs:
         for records in ("proteome", "peptides"):
             residues, calls = calls_for(spec, records)
             ours, theirs, fill = best_times(calls, 0.15)

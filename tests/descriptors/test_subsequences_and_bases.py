@@ -62,7 +62,7 @@ def test_small_weights_of_subsequences_keep_their_digits(backend, k, length, dec
 
 
 @pytest.mark.parametrize("alphabet", ["protein", "dna"])
-@pytest.mark.parametrize("length", [63, 64, 512, 513, 1700])
+@pytest.mark.parametrize("length", [63, 64, 1024, 1025, 2100])
 def test_long_records_against_a_sum_over_the_middle_letter(backend, alphabet, length):
     letters, decay = RESIDUES if alphabet == "protein" else "ACGT", 0.99
     text = random_sequence(length, letters=letters * 5 + "X")

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
 cdef enum:
-    TRIPLE_STRETCH = 512  # positions whose weights before and after are held at a time
+    TRIPLE_STRETCH = 1024  # positions whose weights before and after are held at a time
     LEAST_FOR_TRIPLES = 64  # in a shorter protein, clearing and copying their sums would not pay
 
 cdef double LEAST_SCALE = 1e-100
@@ -116,11 +116,13 @@ cdef inline void weigh_triples(
             starts[b + 1] = starts[b] + counts[b]
         for v in range(vectors):
             after[v] = at_ends[start // TRIPLE_STRETCH * vectors + v]
+        for i in range(size):
+            slots[i] = (slots[i] + starts[codes[i]]) * vectors
         for i in range(size):  # both ways at once, since each waits for its last product
             a, b = i, size - 1 - i
             for v in range(vectors):
-                befores[(starts[codes[a]] + slots[a]) * vectors + v] = before[v]
-                afters[(starts[codes[b]] + slots[b]) * vectors + v] = after[v]
+                befores[slots[a] + v] = before[v]
+                afters[slots[b] + v] = after[v]
             pass_letter(before, fresh + codes[a] * vectors, decay, vectors)
             pass_letter(after, fresh + codes[b] * vectors, decay, vectors)
         for b in range(radix):
@@ -146,17 +148,18 @@ cdef inline void weigh_triples(
 
 
 cdef inline Py_ssize_t add_unbroken(
-    const SubsequenceTask* task, const uint8_t* codes, Py_ssize_t length, double* row, int size
+    const uint8_t* codes, Py_ssize_t length, double weight, double* row, int radix, int size
 ) noexcept nogil:
-    """Bring the words without a gap up to a weight of 1, and return the known letters."""
-    cdef Py_ssize_t i, j, word, run = 0, known = 0, radix = task.coder.mask
+    """Add a weight for each word without a gap, and return the number of known letters."""
+    cdef Py_ssize_t i, j, word, first = size - 1, known = length
     for i in range(length):
-        run, known = run + 1 if codes[i] < radix else 0, known + (codes[i] < radix)
-        if run >= size:
+        if codes[i] == radix:
+            first, known = i + size, known - 1
+        elif i >= first:
             word = 0
             for j in range(size):
                 word = word * radix + codes[i + 1 - size + j]
-            row[word] += task.unbroken
+            row[word] += weight
     return known
 
 
@@ -167,14 +170,13 @@ cdef void subsequences_in(const void* context, Py_ssize_t record, char* scratch)
     cdef Py_ssize_t known, length = load_codes(&task.coder, &task.records, record, codes)
     if task.size == 3 and task.coder.mask == 20 and length >= LEAST_FOR_TRIPLES:
         weigh_triples(task, codes, length, scratch, row, 20, 10)
+        known = add_unbroken(codes, length, task.unbroken, row, 20, 3)
     elif task.size == 3 and task.coder.mask == 4 and length > 0:
         weigh_triples(task, codes, length, scratch, row, 4, 4)
+        known = add_unbroken(codes, length, task.unbroken, row, 4, 3)
     else:
         weigh_words(task, codes, length, scratch, row)
-    if task.size == 3:  # as a constant, it unrolls the loop
-        known = add_unbroken(task, codes, length, row, 3)
-    else:
-        known = add_unbroken(task, codes, length, row, task.size)
+        known = add_unbroken(codes, length, task.unbroken, row, task.coder.mask, task.size)
     if known < task.size:
         task.records.flags[record] |= SHORT
         fill(row, task.out.width, task.records.missing)
