@@ -1,7 +1,7 @@
 """Time every descriptor on many inputs and through every interface, and list the weakest cells.
 
-Each cell is set beside the same call on the numpy reference, beside the time to fill its output,
-and beside its neighbour: the same descriptor on a packed proteome, scaled by the work it implies.
+A cell's floor is the time to read its input and fill its output, or to do its multiply-adds, at
+rates measured in the same run. Cells are ranked by how many times longer they take.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from floors import floor_of
 from threadpoolctl import threadpool_limits
 from timing import best_times
 from workloads import (
@@ -32,9 +33,8 @@ from protlag.sklearn import Encoder
 class Cell(NamedTuple):
     name: str
     seconds: float
-    over_reference: float
-    over_fill: float
-    over_neighbour: float
+    floor: float
+    has_fixed_cost: bool
 
 
 def in_memory_cases(descriptor):
@@ -43,11 +43,10 @@ def in_memory_cases(descriptor):
     proteome = records_for(descriptor, lengths)
     yield "proteome", descriptor, proteome, {}
     yield "float32", descriptor, proteome, {"dtype": "float32"}
-    yield "portable", descriptor, proteome, {"backend": "portable"}
     yield "two threads", descriptor, proteome, {"threads": 2}
     yield "35,000 residues", descriptor, records_for(descriptor, [35_000] * 3), {}
     short = for_peptides(descriptor)
-    count = min(20_000 if descriptor.takes == "profiles" else 1_000_000, 25_000_000 // short.width)
+    count = min(20_000 if descriptor.takes == "profiles" else 100_000, 4_000_000 // short.width)
     yield "peptides", short, records_for(short, [8] * count), {}
     for lag in (1, 7, 30, 100) if hasattr(descriptor, "lag") else ():
         yield f"lag {lag}", descriptor.replace(lag=lag), proteome[:150], {}
@@ -91,27 +90,26 @@ def interface_cases(descriptor, folder):
 
 
 def sweep(descriptor, folder, budget):
+    """Its cells. Those of the interfaces need a folder for their files."""
     cases = [(n, d, b, partial(d, b), o) for n, d, b, o in in_memory_cases(descriptor)]
-    cases += [(n, descriptor, b, call, {}) for n, b, call in interface_cases(descriptor, folder)]
-    usual = None
+    if folder:
+        cases += [(n, descriptor, b, c, {}) for n, b, c in interface_cases(descriptor, folder)]
     for name, variant, batch, call, options in cases:
         options = {"threads": 1, **options}
-        fill = partial(np.full, (len(batch), variant.width), 1.0)
-        calls = [partial(call, **options), partial(call, **{**options, "backend": "numpy"}), fill]
-        ours, reference, filling = best_times(calls, budget)
-        for_each = ours / len(batch.letters) / max(variant.cost, descriptor.cost)
-        usual = usual or for_each
-        name = f"{descriptor.name}, {name}"
-        yield Cell(name, ours, reference / ours, ours / filling, for_each / usual)
+        (seconds,) = best_times([partial(call, **options)], budget)
+        floats = name == "float scales"
+        floor = floor_of(variant, batch, budget / 4, has_float_scales=floats, **options)
+        has_fixed_cost = name in ("one record", "file", "command")
+        yield Cell(f"{descriptor.name}, {name}", seconds, floor, has_fixed_cost)
 
 
-def show(title, cells):
-    print(f"\n{title:<44}{'ms':>10}{'numpy/ours':>12}{'ours/fill':>11}{'ours/usual':>12}")
-    for cell in cells:
-        print(
-            f"{cell.name:<44}{1e3 * cell.seconds:>10.3f}{cell.over_reference:>12.1f}"
-            f"{cell.over_fill:>11.1f}{cell.over_neighbour:>12.1f}"
-        )
+def show(title, cells, most):
+    ranked = sorted(cells, key=lambda cell: cell.floor / cell.seconds)
+    print(f"\n{title:<44}{'ms':>10}{'floor, ms':>12}{'over floor':>12}")
+    for name, seconds, floor, _ in ranked[:most]:
+        print(f"{name:<44}{1e3 * seconds:>10.3f}{1e3 * floor:>12.3f}{seconds / floor:>12.1f}")
+    median = np.median([cell.seconds / cell.floor for cell in cells])
+    print(f"The median of these {len(cells)} cells is {median:.1f} times its floor.")
 
 
 def main():
@@ -120,7 +118,8 @@ def main():
         "names", nargs="*", help="descriptors, other tools' too (default: the core)"
     )
     parser.add_argument("--most", type=int, default=15, help="cells to list in each ranking")
-    parser.add_argument("--seconds", type=float, default=0.1, help="to time each cell")
+    parser.add_argument("--seconds", type=float, default=0.05, help="to time each cell")
+    parser.add_argument("--in-memory", action="store_true", help="leave out the interfaces")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", protlag.DataWarning)
     chosen = list(map(parse_descriptor, arguments.names)) or core_descriptors()
@@ -128,16 +127,12 @@ def main():
         folder = Path(scratch)
         (folder / "pssm").mkdir()
         write_profiles(folder / "pssm")
+        folder = None if arguments.in_memory else folder
         cells = [cell for d in chosen for cell in sweep(d, folder, arguments.seconds)]
-    # Starting a call, a file or a process is a fixed cost, and no cliff of the descriptor's.
-    computing = [c for c in cells if not c.name.endswith(("record", "file", "command"))]
-    for title, among, key in [
-        ("Nearest to the reference", computing, lambda cell: cell.over_reference),
-        ("The same, with a fixed cost", set(cells) - set(computing), lambda c: c.over_reference),
-        ("Steepest cliffs", computing, lambda cell: -cell.over_neighbour),
-    ]:
-        show(title, sorted(among, key=key)[: arguments.most])
-    print(f"\n{len(cells)} cells; {sum(c.over_reference < 1 for c in cells)} slower than numpy")
+    show("Furthest from the floor", [c for c in cells if not c.has_fixed_cost], arguments.most)
+    # Starting a call, a file or a process is no fault of the descriptor's.
+    if fixed := [cell for cell in cells if cell.has_fixed_cost]:
+        show("The same, with a fixed cost", fixed, arguments.most)
 
 
 if __name__ == "__main__":
