@@ -30,7 +30,9 @@ def defined(code: str) -> set[str]:
     names = re.findall(r"^cdef [^=\n]*?(\w+)\(", code, re.M) + re.findall(r"(\w+) ?\(", externs)
     names += re.findall(r"^c(?:type)?def (?:struct|fused|enum) (\w+)", code, re.M)
     names += re.findall(r"^(?:cdef \S+ |ctypedef \w+ \(\*)([A-Z]\w+)(?: =|\))", code, re.M)
-    return {*names, *re.findall(r"\b[A-Z]\w+", re.sub(r"=.*", "", enums) + externs)}
+    return {*names, *re.findall(r"\b[A-Z]\w+", re.sub(r"=.*", "", enums) + externs)} - {
+        "Py_ssize_t"
+    }
 
 
 def used(code: str) -> set[str]:

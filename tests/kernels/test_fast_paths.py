@@ -10,8 +10,9 @@ from support import formulas
 from support.generate import RESIDUES, random_profile, random_sequence
 from support.recorded import assert_close
 
-from protlag import DPPSSM, PSSMDT, SOCN, AmphiphilicPseAAC, Kmer, PseAAC, PsePSSM
+from protlag import DPPSSM, EDP, PSSMDT, RPSSM, SOCN, AmphiphilicPseAAC, Kmer, PseAAC, PsePSSM
 from protlag.kernels import load_backend
+from protlag.tables import PROFILE_COLUMNS
 
 pytestmark = pytest.mark.filterwarnings("ignore::protlag.DataWarning")
 
@@ -129,3 +130,15 @@ def test_a_list_of_mixed_arrays(backend):
     expected = [formulas.lagged_cells(rows.tolist(), range(1, 6)) for rows in arrays]
     assert_close(PSSMDT()(arrays[:2], backend=backend), expected[:2])
     assert_close(PSSMDT()(arrays, backend=backend), expected)
+
+
+@pytest.mark.parametrize("length", [3, 8, 9, 56, 57, 58, 59, 65, 113, 114, 115])
+@pytest.mark.parametrize("unit", [1, 0.3])
+def test_differences_of_columns_across_blocks(backend, length, unit):
+    rows = random_profile(length, length, -128, 127) * unit
+    cells = ((rows[:-2, :, None] - rows[2:, None]) / 2) ** 2
+    assert_close(EDP()(rows, backend=backend), cells.mean(axis=(0, 1)))
+    groups = ["FWY", "LM", "IV", "AST", "NH", "QED", "RK", "C", "G", "P"]
+    means = np.transpose([rows[:, list(map(PROFILE_COLUMNS.index, g))].mean(1) for g in groups])
+    cells = (means[:-1, :, None] - means[1:, None]) ** 2 / 2
+    assert_close(RPSSM()(rows, backend=backend), [*cells.mean(axis=0).flat, *means.var(axis=0)])

@@ -1,7 +1,5 @@
 """Descriptors built on squared differences between rows of a profile."""
 
-import numpy as np
-
 from ..batches import Profiles
 from ..core.descriptor import ProfileDescriptor
 from ..core.labels import Labels, lags
@@ -13,8 +11,7 @@ from .pssm_sums import COLUMNS
 
 SIGNS = ("positive", "negative")
 GROUPS = ("FWY", "LM", "IV", "AST", "NH", "QED", "RK", "C", "G", "P")
-# Six times the weights of each group's mean, which are then whole and keep sums exact
-GROUP_WEIGHTS = np.array([[6 / len(g) * (a in g) for g in GROUPS] for a in PROFILE_COLUMNS])
+GROUP_OF_COLUMN = tuple(next(i for i, g in enumerate(GROUPS) if a in g) for a in PROFILE_COLUMNS)
 
 
 class PsePSSM(ProfileDescriptor):
@@ -133,15 +130,12 @@ class EDP(ProfileDescriptor):
     name = "edp"
     min_length = 3
     cost = 400
-    working_width = 400
 
     def labels(self) -> Labels:
         return COLUMNS
 
     def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
-        pairs = np.empty((len(out), 400))
-        EEDP().compute(batch, pairs, job)
-        np.divide(np.einsum("nab->nb", pairs.reshape(-1, 20, 20)), 20, out=out)
+        job.kernels.mean_differences(job, batch.scores, out)
 
 
 class RPSSM(ProfileDescriptor):
@@ -161,22 +155,9 @@ class RPSSM(ProfileDescriptor):
     name = "rpssm"
     min_length = 2
     cost = 800
-    working_width = 800
 
     def labels(self) -> Labels:
         return Labels("{}.{}", GROUPS, GROUPS) + Labels("{}.variance", GROUPS)
 
     def compute(self, batch: Profiles, out: Floats, job: Job) -> None:
-        # R is linear in S, so its sums follow from those of S.
-        lengths, count = batch.lengths[:, None], len(batch)
-        products, rows = np.empty((count, 800)), np.empty((count, 60))
-        job.kernels.profile_products(job, batch.scores, range(2), products, mean=False)
-        starts, stops = lengths * (0, 0, 1) - (0, 0, 1), lengths * (1, 0, 1) + (0, 1, 0)
-        job.kernels.range_sums(job, batch.scores, starts, stops, rows, mean=False)
-        products = GROUP_WEIGHTS.T @ (products.reshape(count, 2, 20, 20) @ GROUP_WEIGHTS)
-        totals, first, last = (rows.reshape(count, 3, 20) @ GROUP_WEIGHTS).swapaxes(0, 1)
-        squares = products[:, 0].diagonal(axis1=1, axis2=2)
-        sums = (squares - last**2)[:, :, None] + (squares - first**2)[:, None] - 2 * products[:, 1]
-        out[:, :100] = sums.reshape(count, 100) / (2 * 36 * np.maximum(lengths - 1, 1))
-        out[:, 100:] = (lengths * squares - totals**2) / (36 * np.maximum(lengths, 1) ** 2)
-        np.maximum(out, 0, out=out)
+        job.kernels.group_differences(job, batch.scores, GROUP_OF_COLUMN, out)

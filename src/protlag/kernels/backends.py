@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
         class_patterns = staticmethod(reference.class_patterns)
         count_unknown = staticmethod(reference.count_unknown)
+        group_differences = staticmethod(reference.group_differences)
         lagged_lookups = staticmethod(reference.lagged_lookups)
+        mean_differences = staticmethod(reference.mean_differences)
         narrow_scores = staticmethod(reference.narrow_scores)
         profile_products = staticmethod(reference.profile_products)
         pseudo_composition = staticmethod(reference.pseudo_composition)

@@ -158,6 +158,18 @@ PRIMITIVE Doubles fold_doubles(Doubles a, Doubles b, int level) {
 #endif
 }
 
+PRIMITIVE double total_lanes(Doubles values) {
+    EACH(level, 3) if (DOUBLE_LANES >> level > 1) values = fold_doubles(values, values, level);
+    return values[0];
+}
+
+/* The first `count` lanes, and then zeros. */
+PRIMITIVE Doubles first_lanes(Doubles values, int64_t count) {
+    VECTOR(int64_t) lanes = {0};
+    EACH(i, DOUBLE_LANES) lanes[i] = i;
+    return (Doubles)((VECTOR(int64_t))values & (lanes < count));
+}
+
 /* The first four columns of a vector of rows, which are `step` doubles apart. */
 PRIMITIVE void load_columns(const double *first, int step, Doubles *columns) {
 #if defined(X86)
@@ -264,6 +276,22 @@ PRIMITIVE Pairs interleave_shorts(Pairs a, Pairs b, int half) {
     VECTOR(int16_t) x = (VECTOR(int16_t))a, y = (VECTOR(int16_t))b, mixed = {0};
     EACH(i, 4) mixed[2 * i] = x[4 * half + i], mixed[2 * i + 1] = y[4 * half + i];
     return (Pairs)mixed;
+#endif
+}
+
+/* sums[i] += max(scores[i], floor), for a profile's 20 columns. */
+PRIMITIVE void add_whole_row(int32_t *sums, const int8_t *scores, int8_t floor) {
+#if defined(X86)
+    typedef int32_t Sums __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+    int32_t rest;
+    memcpy(&rest, scores + 16, 4);
+    __m128i first = _mm_max_epi8(_mm_loadu_si128((const void *)scores), _mm_set1_epi8(floor));
+    __m128i last = _mm_cvtepi8_epi32(_mm_max_epi8(_mm_cvtsi32_si128(rest), _mm_set1_epi8(floor)));
+    *(Sums *)sums += (Sums)X86(cvtepi8_epi32)(first);
+    if (INT_LANES == 8) *(Sums *)(sums + 8) += (Sums)X86(cvtepi8_epi32)(_mm_srli_si128(first, 8));
+    _mm_storeu_si128((void *)(sums + 16), _mm_add_epi32(_mm_loadu_si128((void *)(sums + 16)), last));
+#else
+    EACH(i, 20) sums[i] += scores[i] < floor ? floor : scores[i];
 #endif
 }
 
@@ -467,5 +495,22 @@ PRIMITIVE int count_bits(uint64_t bits) {
     return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
 #else
     return __builtin_popcountll(bits);
+#endif
+}
+
+/* The place of the set bit that has `rank` others below it; any place if there is none. */
+PRIMITIVE int place_of_bit(uint64_t bits, uint64_t rank) {
+#if VECTOR_BYTES == 64 /* every such CPU has a fast pdep, which some with AVX2 do not */
+    __asm__("pdep %2, %1, %0" : "=r"(bits) : "r"((uint64_t)1 << rank), "r"(bits));
+    return lowest_bit(bits | 1ULL << 63);
+#else /* running totals in bytes find the byte, and then the bit within it */
+    const uint64_t ones = 0x0101010101010101, tops = ones << 7;
+    uint64_t totals = bits - (bits >> 1 & 0x55 * ones);
+    totals = (totals & 0x33 * ones) + (totals >> 2 & 0x33 * ones);
+    totals = ((totals + (totals >> 4)) & 0x0F * ones) * ones;
+    int place = lowest_bit((~((rank * ones | tops) - totals) & tops) | 1ULL << 63) - 7;
+    rank -= totals << 8 >> place & 0xFF;
+    totals = ((((bits >> place & 0xFF) * ones & 0x8040201008040201) + ~tops) >> 7 & ones) * ones;
+    return place + (lowest_bit((~((rank * ones | tops) - totals) & tops) | 1ULL << 63) >> 3);
 #endif
 }

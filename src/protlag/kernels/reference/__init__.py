@@ -2,6 +2,8 @@
 
 from . import properties
 from .profiles import (
+    group_differences,
+    mean_differences,
     narrow_scores,
     profile_products,
     range_sums,
@@ -16,7 +18,9 @@ from .spans import update_pairs, update_products, update_words
 __all__ = [
     "class_patterns",
     "count_unknown",
+    "group_differences",
     "lagged_lookups",
+    "mean_differences",
     "narrow_scores",
     "profile_products",
     "properties",

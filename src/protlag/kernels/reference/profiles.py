@@ -179,6 +179,31 @@ def signed_means(job: Task, scores: Scores, out: Floats) -> None:
             job.flags[record] |= UNDEFINED * bool(np.isnan(block).any())
 
 
+def mean_differences(job: Task, scores: Scores, out: Floats) -> None:
+    """For each column b, the mean over j and a of ((S[j, a] - S[j + 2, b]) / 2)^2."""
+    cells = np.empty((len(out), 400))
+    profile_products(job, scores, range(2, 3), cells, Statistic.SQUARED_DIFFERENCE)
+    out[:] = cells.reshape(-1, 20, 20).mean(axis=1) / 4
+
+
+def group_differences(job: Task, scores: Scores, groups: tuple[int, ...], out: Floats) -> None:
+    """Of R, which holds the means of the columns in each of 10 groups.
+
+    A row has the mean over j of (R[j, a] - R[j + 1, b])^2 / 2 at 10 a + b, then R's variances.
+    """
+    members = np.eye(10)[list(groups)]
+    out[:] = job.missing
+    for record, values in enumerate(scaled_profiles(job, scores, Scaling.NONE, None)):
+        means = values @ members / members.sum(axis=0)
+        if len(means):
+            out[record, 100:] = means.var(axis=0)
+        if len(means) > 1:
+            sums = _sum_pairs(means[:-1], means[1:], Statistic.SQUARED_DIFFERENCE, 400)
+            out[record, :100] = sums / (2 * (len(means) - 1))
+        else:
+            job.flags[record] |= SHORT
+
+
 def trigram_sums(job: Task, percentages: Scores, out: Floats, divisor: float) -> None:
     """The sum over j of P[j, a] P[j + 1, b] P[j + 2, c], over `divisor`, at 400 a + 20 b + c."""
     for record, values in enumerate(scaled_profiles(job, percentages, Scaling.NONE, None)):

@@ -1,6 +1,6 @@
 # Composition, transition and distribution, from one bit for each position and class.
 
-# Uses vectors.pxi: count_bits, equal_bits
+# Uses vectors.pxi: count_bits, equal_bits, place_of_bit
 # Uses records.pxi: for_each_record, length_of, output_of, records_of, reserve, row_of, Output,
 #     Records, SHORT
 # Uses codes.pxi: coder_of, code_bytes, load_codes, Coder, STRETCH
@@ -22,27 +22,26 @@ cdef struct Stretch:
     Py_ssize_t earlier[3]
 
 
-cdef inline int place_of_bit(uint64_t bits, int rank, int half) noexcept nogil:
-    """The place of the set bit that has `rank` others below it, by halving, without a branch."""
-    cdef int place = 0, below, beyond
-    while half:
-        below = count_bits((bits >> place) & ((<uint64_t>1 << half) - 1))
-        beyond = -<int>(below <= rank)
-        place, rank, half = place + (half & beyond), rank - (below & beyond), half // 2
-    return place
-
-
 cdef inline void locate_members(
-    const Stretch* stretches, int code, Py_ssize_t members, int half, int32_t* positions
+    const Stretch* stretches, Py_ssize_t count, int code, int32_t* positions
 ) noexcept nogil:
     """The positions, from 1, of the first member and of each quarter; zeros if there is none."""
-    cdef Py_ssize_t quarter, rank, index = 0
+    cdef Py_ssize_t quarter, half, members = stretches[count].earlier[code]
+    cdef Py_ssize_t ranks[5]
+    cdef Py_ssize_t found[5]
     for quarter in range(5):
-        rank = max(members * quarter >> 2, 1) - 1
-        while half == 32 and members and stretches[index + 1].earlier[code] <= rank:
-            index += 1
-        positions[quarter] = (members > 0) * (STRETCH * index + 1 + place_of_bit(
-            stretches[index].members[code], rank - stretches[index].earlier[code], half
+        ranks[quarter], found[quarter] = max(members * quarter >> 2, 1) - 1, 0
+    while count > 1:  # a binary search without a branch, which would be mispredicted
+        half = count >> 1
+        count -= half
+        for quarter in range(5):
+            found[quarter] += half & -<Py_ssize_t>(
+                stretches[found[quarter] + half].earlier[code] <= ranks[quarter]
+            )
+    for quarter in range(5):
+        positions[quarter] = (members > 0) * (STRETCH * found[quarter] + 1 + place_of_bit(
+            stretches[found[quarter]].members[code],
+            ranks[quarter] - stretches[found[quarter]].earlier[code],
         ))
 
 
@@ -95,10 +94,7 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
             column = 3 * partition + code
             row[column] = <double>members[code] / known if known else missing
             row[3 * task.count + column] = <double>changes[code] / pairs if pairs else missing
-            if length <= 8:  # a constant `half` unrolls the search
-                locate_members(stretches, code, members[code], 4, positions + 5 * column)
-            else:
-                locate_members(stretches, code, members[code], 32, positions + 5 * column)
+            locate_members(stretches, last, code, positions + 5 * column)
     for column in range(15 * task.count):
         distribution[column] = <double>positions[column] / length * 100 if known else missing
 

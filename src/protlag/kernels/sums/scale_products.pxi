@@ -1,6 +1,6 @@
 # Lagged products of property scales: survey each record, and send it the cheaper way.
 
-# Uses vectors.pxi: LOOKED_UP_SHORTS, LOOKUP_CODES
+# Uses vectors.pxi: round_up, LOOKED_UP_SHORTS, LOOKUP_CODES
 # Uses records.pxi: fill, for_each_record, output_of, prefetch_doubles, records_of, reserve, row_of,
 #     COVARIANCE, Output, PRODUCT, SHORT, SQUARED_DIFFERENCE, UNDEFINED
 # Uses codes.pxi: coder_of, code_bytes, count_codes, count_pairs, find_masks, load_codes,
@@ -33,7 +33,7 @@ cdef void multiply_scales_in(const void* context, Py_ssize_t index, char* scratc
     cdef double* pairs = <double*>(scratch + task.pairs_at)
     cdef double* sums = <double*>(scratch + task.sums_at)
     cdef double* row = row_of(&task.out, index)
-    cdef int mask = task.coder.mask
+    cdef int code, mask = task.coder.mask
     cdef bint defined = True, lacks_pairs
     cdef Py_ssize_t masks = 0
     cdef Survey record
@@ -60,6 +60,9 @@ cdef void multiply_scales_in(const void* context, Py_ssize_t index, char* scratc
     elif is_short:
         defined = multiply_across_channels(task, &record, pairs, row)
     else:
+        if task.statistic != SQUARED_DIFFERENCE:
+            for code in range(round_up(mask, 32)):
+                record.weights[code] = record.counts[code] if code < mask else 0
         defined = multiply_along_tracks(task, &record, scratch, row)
     if not defined:
         task.records.flags[index] |= UNDEFINED

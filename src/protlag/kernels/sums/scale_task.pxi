@@ -41,6 +41,7 @@ cdef struct Survey:
     int32_t* masks  # the places of the length - known masked positions
     int pivot  # the code whose level counts as zero
     int32_t counts[MAX_CODES]
+    double weights[MAX_CODES]  # the counts again, up to a whole vector, for sums of tracks
 
 
 cdef bytearray tabulate_scales(const double[:, ::1] levels, const double[:, ::1] terms):

@@ -7,9 +7,10 @@
 
 # Uses vectors.pxi: add_128_to_bytes, add_lanes_to, clear, fold_doubles, fold_pairs, fold_quads,
 #     keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles, look_up_shorts,
-#     multiply_add, repeat_double, repeat_int, short_table, store_doubles, store_lanes,
-#     widen_levels, Doubles, DOUBLE_LANES, FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs,
-#     Quads, REGISTERS, ShortTable, Vector, VECTOR_BYTES
+#     multiply_add, multiply_add_doubles, repeat_double, repeat_int, short_table, store_doubles,
+#     store_lanes, subtract_doubles, total_lanes, widen_levels, Doubles, DOUBLE_LANES,
+#     FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, Quads, REGISTERS, ShortTable, Vector,
+#     VECTOR_BYTES
 # Uses records.pxi: fill, GEARY, MORAN, PRODUCT, SQUARED_DIFFERENCE
 # Uses codes.pxi: MAX_CODES
 # Uses scale_task.pxi: over_variance, takes_differences, ScaleTask, Survey
@@ -33,8 +34,12 @@ ctypedef fused Level:
 
 
 cdef inline Py_ssize_t whole_vectors(Py_ssize_t lags) noexcept nogil:
-    """A few lags too many cost less than a loop's ragged end."""
     return (lags + SHORT_LANES - 1) & -SHORT_LANES
+
+
+cdef inline Py_ssize_t looped_lags(Py_ssize_t lags) noexcept nogil:
+    """A few lags too many cost less than a loop's ragged end, unless that is all there is."""
+    return lags if lags < 4 else whole_vectors(lags)
 
 
 cdef inline void spell_track(
@@ -87,9 +92,9 @@ cdef inline void fold(Vector* totals, int lanes, int level) noexcept nogil:
 
 
 cdef inline void add_tile(
-    Vector* _kind, const char* x, const char* y, Py_ssize_t size, double* sums
+    Vector* _kind, const char* x, const char* y, Py_ssize_t size, int forwards, double* sums
 ) noexcept nogil:
-    """Add the products of `size` bytes of two tracks, at lags 0..TILE_LAGS - 1, to sums."""
+    """Add the products of `size` bytes of two tracks to sums, for forwards * BACK_SHIFTS lags."""
     cdef Py_ssize_t level_bytes = 8 if Vector is Doubles else 2 if Vector is Pairs else 1, i
     cdef int back, forward, lag, lanes = VECTOR_BYTES // lane_bytes(_kind)
     cdef Vector totals[TILE_LAGS]
@@ -100,7 +105,7 @@ cdef inline void add_tile(
     for i from 0 <= i < size by VECTOR_BYTES:
         for back in range(BACK_SHIFTS):
             load(&earlier[back], x + i - back * level_bytes)
-        for forward in range(FORWARD_SHIFTS):
+        for forward in range(forwards):
             load(&later, y + i + forward * BACK_SHIFTS * level_bytes)
             if Vector is Quads:
                 later = add_128_to_bytes(later)
@@ -117,6 +122,17 @@ cdef inline void add_tile(
         add_lanes_to(sums + lag * lanes, totals[lag])
 
 
+cdef inline void add_lags(
+    Vector* _kind, const void* x, const void* y, Py_ssize_t size, Py_ssize_t lags, double* sums
+) noexcept nogil:
+    if lags <= BACK_SHIFTS:  # one call each, so that each is compiled on its own
+        add_tile(_kind, <const char*>x, <const char*>y, size, 1, sums)
+    elif lags <= 2 * BACK_SHIFTS:
+        add_tile(_kind, <const char*>x, <const char*>y, size, 2, sums)
+    else:
+        add_tile(_kind, <const char*>x, <const char*>y, size, FORWARD_SHIFTS, sums)
+
+
 cdef inline void multiply_tracks(
     const Survey* record, const Level* x, const Level* y, Py_ssize_t block, double* sums
 ) noexcept nogil:
@@ -124,18 +140,19 @@ cdef inline void multiply_tracks(
 
     One factor of bytes must be unsigned, so their sums are too large by 128 times the total of x.
     """
-    cdef Py_ssize_t lag, start, size, end
+    cdef Py_ssize_t lag, start, size, end, left
     for lag from 0 <= lag < record.lags + 1 by TILE_LAGS:
         fill(sums + lag, TILE_LAGS, 0)
+        left = record.lags + 1 - lag
         start, end = 0, record.length + BACK_SHIFTS - 1 if Level is int8_t else record.length - lag
         while start < end:
             size = min(block, end - start) * sizeof(Level)
             if Level is double:
-                add_tile(<Doubles*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
+                add_lags(<Doubles*>NULL, x + start, y + start + lag, size, left, sums + lag)
             elif Level is int16_t:
-                add_tile(<Pairs*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
+                add_lags(<Pairs*>NULL, x + start, y + start + lag, size, left, sums + lag)
             else:
-                add_tile(<Quads*>NULL, <char*>&x[start], <char*>&y[start + lag], size, sums + lag)
+                add_lags(<Quads*>NULL, x + start, y + start + lag, size, left, sums + lag)
             start += block
 
 
@@ -154,7 +171,7 @@ cdef inline void add_edges(
     cdef double* changes = <double*>(scratch + task.changes_at)
     cdef const Level* end = x + record.length
     cdef Py_ssize_t lag
-    for lag in range(whole_vectors(record.lags)):
+    for lag in range(looped_lags(record.lags)):
         changes[lag] -= (
             x_weight * edge_term(end[-1 - lag], squared) + y_weight * edge_term(y[lag], squared)
         )
@@ -215,11 +232,13 @@ cdef inline double sum_of_track(
     const ScaleTask* task, const Survey* record, Py_ssize_t scale
 ) noexcept nogil:
     cdef const double* levels = task.scales[scale].levels
-    cdef double total = 0, pivot = levels[record.pivot]
+    cdef Doubles total = repeat_double(0), pivot = repeat_double(levels[record.pivot]), count, level
     cdef int code
-    for code in range(task.coder.mask):
-        total += record.counts[code] * (levels[code] - pivot)
-    return total
+    for code from 0 <= code < task.coder.mask by DOUBLE_LANES:
+        load(&count, record.weights + code)
+        load(&level, levels + code)
+        total = multiply_add_doubles(total, count, subtract_doubles(level, pivot))
+    return total_lanes(total)
 
 
 cdef inline double centre_of_track(
@@ -245,7 +264,7 @@ cdef bint add_channel(
     cdef double* values = <double*>(scratch + task.values_at)
     cdef double factor = task.scales[u].unit * task.scales[v].unit, spread = 1
     cdef double x_total = 0, y_total, x_centre, y_centre, at_lag_zero
-    cdef Py_ssize_t lag, lags = whole_vectors(record.lags)
+    cdef Py_ssize_t lag, lags = looped_lags(record.lags)
     spell_track(task, record, u, x)
     if u != v:
         spell_track(task, record, v, y)
@@ -282,7 +301,7 @@ cdef inline void write_means(
     cdef double* changes = <double*>(scratch + task.changes_at)
     cdef const double* pairs = <double*>(scratch + task.pairs_at)
     cdef double missing = task.records.missing, least = task.least, mean, change = 0
-    cdef Py_ssize_t lag, step = task.lag_step, lags = whole_vectors(task.lags)
+    cdef Py_ssize_t lag, step = task.lag_step, lags = looped_lags(task.lags)
     for lag in range(task.lags):
         change += changes[lag]
         changes[lag] = change
