@@ -1,22 +1,13 @@
-import sys
-from functools import reduce
-from operator import add
-
 import pytest
 
 from protlag.compat import tools
+from protlag.compat.families import ties
 
 
 @pytest.fixture
 def plain_sum(monkeypatch):
-    """Python 3.12 changed `sum`, and with it the tools' last digits. We give those of 3.11."""
-
-    def install(package):
-        for name, module in list(sys.modules.items()) if sys.version_info >= (3, 12) else ():
-            if name.startswith(f"{package}."):
-                monkeypatch.setattr(module, "sum", lambda terms: reduce(add, terms, 0), False)
-
-    return install
+    """Python 3.12 changed `sum`, and with it the last digits that were recorded on 3.11."""
+    monkeypatch.setattr(ties, "sum", ties.total, False)
 
 
 @pytest.fixture

@@ -35,7 +35,8 @@ quietly = pytest.mark.filterwarnings("ignore::protlag.DataWarning")
 @quietly
 @pytest.mark.parametrize("name", CONVENTIONS)
 def test_rows_do_not_depend_on_the_batch_or_the_backend(name):
-    descriptor = CONVENTIONS[name]()
+    parameters = {"length": 90} if "length" in CONVENTIONS[name].checks else {}
+    descriptor = CONVENTIONS[name](**parameters)
     records = (
         ODD_SEQUENCES if descriptor.takes == "sequences" else read_profiles(EXAMPLES / "pssm")[:2]
     )
@@ -51,7 +52,7 @@ def test_rows_do_not_depend_on_the_batch_or_the_backend(name):
     beside = encode(records, descriptor, other)
     np.testing.assert_array_equal(beside.values[:, :-20], together)
     copy = pickle.loads(pickle.dumps(descriptor))
-    assert copy == descriptor == CONVENTIONS[name]()
+    assert copy == descriptor == CONVENTIONS[name](**parameters)
     assert hash(copy) == hash(descriptor)
 
 

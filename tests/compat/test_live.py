@@ -1,6 +1,8 @@
 """The same call on each original, where it is installed, and on its drop-in."""
 
 import inspect
+import math
+import sys
 import warnings
 from functools import reduce
 from importlib import import_module
@@ -9,6 +11,8 @@ import numpy as np
 import pytest
 from support.generate import RESIDUES, random_profile, random_sequence
 from support.recorded import EXAMPLES, assert_close
+
+from protlag.compat.families import ties
 
 pytestmark = [
     pytest.mark.filterwarnings("error::protlag.DataWarning"),
@@ -172,18 +176,28 @@ def assert_same(found, expected, tolerance):
         for call in calls
     ],
 )
-def test_sequence_function(module, name, keywords, more, plain_sum):
+def test_sequence_function(module, name, keywords, more):
     theirs, ours = (getattr(side, name) for side in both(module))
-    plain_sum(module.partition(".")[0])
     takes_batches = module == "protlearn.features"
     for given in [PROTEINS[0], PROTEINS + more] if takes_batches else PROTEINS + more:
         expected = theirs(given, **keywords)
         assert_same(ours(given, **keywords), expected, 1e-12 * takes_batches)
 
 
-def test_propy_class(plain_sum):
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [("propy.PseudoAAC", "GetAPseudoAAC"), ("protpy", "amphiphilic_pseudo_amino_acid_composition")],
+)
+def test_the_last_digit_follows_the_way_that_python_sums(module, name, monkeypatch):
+    theirs, ours = (getattr(side, name) for side in both(module))
+    for each in (sys.modules[theirs.__module__], ties):
+        monkeypatch.setattr(each, "sum", math.fsum, False)  # nearly the sum of Python 3.12
+    for peptide in ("RLIYGGACPQFREIP", *TIED):
+        assert_same(ours(peptide, 3), theirs(peptide, 3), 0)
+
+
+def test_propy_class():
     theirs, ours = (side.GetProDes(PROTEINS[2]) for side in both("propy.PyPro"))
-    plain_sum("propy")
     assert_same(ours.GetALL(2, 0.1, 3, 0.2, 4, 5, 0.3), theirs.GetALL(2, 0.1, 3, 0.2, 4, 5, 0.3), 0)
     assert_same(ours.GetQSOp(3, 0.2, MATRIX), theirs.GetQSOp(3, 0.2, MATRIX), 0)
     assert_same(ours.GetSOCNp(3, MATRIX), theirs.GetSOCNp(3, MATRIX), 0)

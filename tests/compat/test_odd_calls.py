@@ -108,7 +108,7 @@ def test_whatever_a_fast_path_answers_is_the_tools_answer(module):
     import_module(f"protlag.compat.{module}")
     for name, fast in routing.FAST_PATHS[module].items():
         for arguments, keywords in calls_of(getattr(theirs, name)):
-            ours = outcome(fast, *arguments, **keywords)
+            ours = outcome(routing.run_as, "protlag", fast, arguments, keywords)
             if not isinstance(ours, Exception):
                 answered.add(name)
                 expected = outcome(getattr(theirs, name), *arguments, **keywords)
@@ -186,7 +186,9 @@ def test_each_omega_type_on_odd_files_and_settings(owner, tmp_path):
 
     fast = routing.FAST_PATHS["iFeatureOmegaCLI"][f"{owner}.get_descriptor"]
     paths = [write_fasta(tmp_path / f"{i}.fasta", texts) for i, texts in enumerate(FILES[owner])]
-    for name in TYPES[owner]:
+    # The families of PseKRAAC differ only in their tables, which the recorded outputs check.
+    names = [name for name in TYPES[owner] if "PseKRAAC" not in name or name.endswith(" 10")]
+    for name in names:
         usual = vars(theirs(paths[0]))[f"_{owner}__default_para_dict"].get(name, {})
         cases = [(path, {}) for path in paths]
         cases += [(paths[0], {key: value}) for key in usual for value in SETTINGS[key]]
@@ -194,14 +196,15 @@ def test_each_omega_type_on_odd_files_and_settings(owner, tmp_path):
             sides = getattr(ifeatureomega, owner)(path), theirs(path)
             for side in sides:
                 vars(side)[f"_{owner}__default_para_dict"].get(name, {}).update(changes)
-            if outcome(fast, sides[0], name) is None:
+            if not isinstance(said := outcome(fast, sides[0], name), Exception):
                 answered.add(name)
-                expected = outcome(sides[1].get_descriptor, name) or state(sides[1])
-                if difference := next(auditing.differences(state(sides[0]), expected), None):
+                found = [said, state(sides[0])]
+                expected = [outcome(sides[1].get_descriptor, name), state(sides[1])]
+                if difference := next(auditing.differences(found, expected), None):
                     texts = FILES[owner][paths.index(path)]
                     faults.append(f"{name} {texts} {changes}: {difference} {sides[1].error_msg}")
     assert not faults, "\n".join(faults)
-    assert answered == set(TYPES[owner])
+    assert answered == set(names)
 
 
 @pytest.mark.parametrize("way", ["patch", "import"])

@@ -83,9 +83,8 @@ def test_an_unknown_package_is_refused():
         patch("numpy")
 
 
-def test_propy_keeps_its_class_and_its_error_handlers(plain_sum):
+def test_propy_keeps_its_class_and_its_error_handlers():
     protein = original("propy.PyPro").GetProDes
-    plain_sum("propy")
     expected = protein(PROTEIN).GetALL(1, 0.05, 1)
     with patch() as patched:
         assert "propy" in patched.packages
@@ -94,9 +93,8 @@ def test_propy_keeps_its_class_and_its_error_handlers(plain_sum):
             protein("X" + PROTEIN).GetPAAC()
 
 
-def test_protpy_gives_the_same_for_all_its_descriptors(plain_sum):
+def test_protpy_gives_the_same_for_all_its_descriptors():
     protpy = original("protpy")
-    plain_sum("protpy")
     expected = protpy.all_descriptors(PROTEIN)
     with patch("protpy"):
         found = protpy.all_descriptors(PROTEIN)

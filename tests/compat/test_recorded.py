@@ -16,7 +16,7 @@ from protlag.compat.protlearn import features as protlearn
 from protlag.compat.pssmpro import features as pssmpro
 from protlag.core.registry import descriptor_class
 
-pytestmark = pytest.mark.usefixtures("without_tools")
+pytestmark = pytest.mark.usefixtures("without_tools", "plain_sum")
 
 TOOLS = {
     "propy3": "propy",
@@ -157,6 +157,42 @@ def test_ifeature_command(name, tmp_path, capsys):
     assert [header[0], *(row[0] for row in rows)] == ["#", *case["ids"]]
     assert all(cell == str(float(cell)) for row in rows for cell in row[1:])
     check("iFeature", case, np.array([row[1:] for row in rows], float), header[1:])
+
+
+OMEGA_TYPES = recorded("sequence", "iFeatureOmega-types")
+
+
+@pytest.mark.parametrize("case", OMEGA_TYPES["cases"], ids=lambda case: case["call"])
+def test_every_type_of_ifeatureomega(case, tmp_path):
+    pytest.importorskip("pandas")
+    from protlag.compat import ifeatureomega
+
+    owner, name = case["call"].split(": ")
+    path = write_fasta(tmp_path / "in.fasta", "ab", OMEGA_TYPES["sequences"][owner])
+    records = getattr(ifeatureomega, owner)(path)
+    records.get_descriptor(name)
+    assert_close(records.encodings.to_numpy(), case["values"])
+    assert list(records.encodings.columns) == case["columns"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("GAAC", "GDPC type 1", "GTPC type 1", "CKSAAGP type 1 --gap 3", "EGAAC", "binary"),
+        *("ZScale", "BLOSUM62", "EAAC --order userDefined --userDefinedOrder ARNDCQEGHILKMFPSTWYV"),
+        "AAIndex",
+    ],
+)
+def test_ifeature_gives_the_values_of_its_successor(name, tmp_path):
+    name, *flags = re.split(" (?=--)", name)
+    (case,) = (case for case in OMEGA_TYPES["cases"] if case["call"] == f"iProtein: {name}")
+    path = write_fasta(tmp_path / "in.fasta", "ab", OMEGA_TYPES["sequences"]["iProtein"])
+    flags = [*" ".join(flags).split(), "--file", path, "--out", str(tmp_path / "out.tsv")]
+    assert main(["ifeature", "--type", name.split()[0].upper(), *flags]) == 0
+    values = np.genfromtxt(tmp_path / "out.tsv")[:, 1:]
+    if name == "AAIndex":  # of iFeature's 531 entries, iFeatureOmega takes the first 8
+        values = values.reshape(2, -1, 531)[:, :, :8].reshape(2, -1)
+    assert_close(values, case["values"])
 
 
 def profile_path(case):

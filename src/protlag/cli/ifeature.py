@@ -8,7 +8,7 @@ from xopen import xopen
 
 from ..batches import Sequences
 from ..compat.calls import ifeature_letters, packed
-from ..compat.conventions.ifeature import TYPES, ifeature
+from ..compat.conventions.ifeature import TYPES, ifeature, own_scales
 from ..compat.families.base import RESIDUES
 from ..compat.families.words import NAMED_ORDERS
 from ..compat.files import whole_file, write_rows
@@ -24,17 +24,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--file", required=True, help="the proteins, as FASTA")
     add("--type", required=True, choices=TYPES, metavar="TYPE", help=f"one of {', '.join(TYPES)}")
     add("--out", default="encoding.tsv", help="the file to write (default: %(default)s)")
-    add("--order", choices=[*NAMED_ORDERS, "userDefined"], help="for AAC, DPC, TPC, CKSAAP and DDE")
+    add("--order", choices=[*NAMED_ORDERS, "userDefined"], help="for the types that list residues")
     add("--userDefinedOrder", metavar="LETTERS", help="the 20 residues, for --order userDefined")
     add("--nlag", type=int, help="the largest lag, or lambda (default: 30)")
-    add("--gap", type=int, help="the largest gap of CKSAAP (default: 5) or KSCTriad (0)")
+    add("--gap", type=int, help="the largest gap (default: 5, and 0 for KSCTriad)")
     add("--props", metavar="ID:ID", help="AAindex ids, in place of the usual properties")
     add("--fill", type=float, metavar="NUMBER", help="what to write in place of NaN")
     for flag in ("--path", "--train", "--label"):
         add(flag, help=argparse.SUPPRESS)  # iFeature has them for types that are not covered
 
 
-def _descriptor(arguments: argparse.Namespace) -> Any:
+def _descriptor(arguments: argparse.Namespace, proteins: Sequences) -> Any:
     if (arguments.order == "userDefined") != (arguments.userDefinedOrder is not None):
         raise ParameterError("--order userDefined and --userDefinedOrder go together")
     kind = getattr(ifeature, TYPES[arguments.type].replace("-", "_"))
@@ -42,13 +42,19 @@ def _descriptor(arguments: argparse.Namespace) -> Any:
         "order": ("order", arguments.userDefinedOrder or arguments.order),
         "nlag": ("lag", arguments.nlag),
         "gap": ("gap", arguments.gap),
-        "props": ("properties", arguments.props and arguments.props.split(":")),
+        "props": ("properties", arguments.props and own_scales(arguments.props.split(":"))),
         **{flag: (flag, getattr(arguments, flag)) for flag in ("path", "train", "label")},
     }
     for flag, (name, value) in given.items():
         if value is not None and name not in kind.checks:
             raise ParameterError(f"--{flag} does not apply to {arguments.type}")
-    return kind(**{name: value for name, value in given.values() if value is not None})
+    parameters = {name: value for name, value in given.values() if value is not None}
+    if "length" in kind.checks:
+        length = parameters["length"] = int(proteins.lengths[0])
+        for index in (proteins.lengths != length).nonzero()[0][:1].tolist():
+            cause = f"{arguments.type} needs records of one length, but the first has {length}"
+            raise proteins.error(index, f"{cause} letters and this {proteins.lengths[index]}")
+    return kind(**parameters)
 
 
 def _read(path: str) -> Sequences:
@@ -64,7 +70,8 @@ def _read(path: str) -> Sequences:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    proteins, descriptor = _read(arguments.file), _descriptor(arguments)
+    proteins = _read(arguments.file)
+    descriptor = _descriptor(arguments, proteins)
     unknown: Any = "drop" if descriptor.deletes_unknown else "mask"
     encoding = Encoding((descriptor,), Options(short="error", unknown=unknown, fill=arguments.fill))
     with Report() as report, whole_file(arguments.out, [arguments.file]) as file:

@@ -124,6 +124,8 @@ def differences(ours: Any, theirs: Any, place: str = "the result") -> Iterator[s
         same = np.isclose(ours, theirs, TOLERANCE, TOLERANCE, True) if is_float else ours == theirs
         for where in np.argwhere(~same)[:1].tolist():
             yield unlike(f"{place}{where}", ours.item(*where), theirs.item(*where))
+    elif hasattr(theirs, "to_numpy"):
+        yield from differences(list(ours), list(theirs), place)
     elif ours != theirs and not (
         isinstance(theirs, float) and np.isclose(ours, theirs, TOLERANCE, TOLERANCE, True)
     ):

@@ -1,6 +1,7 @@
 """Each tool's conventions as descriptors: `propy.paac(lag=10)` here is `-d propy.paac:lag=10`."""
 
-from .conventions.ifeature import ifeature, ifeatureomega
+from .conventions.ifeature import ifeature
+from .conventions.omega import ifeatureomega
 from .conventions.possum import bioseq_blm, possum, pssmpro
 from .conventions.propy import propy
 from .conventions.protlearn import protlearn

@@ -77,15 +77,19 @@ def _get_descriptor(owner: str, self: Any, descriptor: str) -> None:
     convention = descriptor_for(owner, descriptor, last_used | settings, max(lengths))
     if "length" in convention.checks and (len(lengths) > 1 or not self.is_equal):
         raise InputError("the records differ in length")
-    gap = "X" if "length" in convention.checks else ""
+    if descriptor == "Subsequence":
+        require(not any("-" in text for text in texts), "a record has a gap")
+    gap = "" if convention.deletes_unknown else "X"
     texts = [text.replace("-", gap) for text in texts]
-    if min(self.minimum_length_without_minus, *map(len, texts)) < convention.reach and not gap:
+    if min(self.minimum_length_without_minus, *map(len, texts)) < convention.reach:
         raise InputError(f"a record has fewer than the {convention.reach} letters that this needs")
     letters = RESIDUES if owner == "iProtein" else b"ACGT"
     values = rows_of(convention, packed(texts, letters + gap.encode()))
     ids = [record[0] for record in self.fasta_list]
     self.encodings = as_frame(convention, values, ids, (TYPES[owner][descriptor].prefix,))
     last_used.update(settings)
+    if (owner, descriptor) == ("iRNA", "DPCP"):  # as the tool does
+        print(last_used)
 
 
 def _numbers(self: Any) -> Floats:

@@ -35,7 +35,12 @@ def require(condition: object, otherwise: str) -> None:
         raise NotCovered(otherwise)
 
 
-def _run_as(side: str, function: Function, arguments: Arguments, keywords: Keywords) -> Any:
+def is_answering() -> bool:
+    """Whether this is within a fast path."""
+    return _side.get() == "protlag"
+
+
+def run_as(side: str, function: Function, arguments: Arguments, keywords: Keywords) -> Any:
     """Call a function so that the calls which it makes stay on its side."""
     token = _side.set(side)
     try:
@@ -60,7 +65,7 @@ def answer(
             copies = (deepcopy(arguments[0]), *arguments[1:]) if "(" in name else arguments
     started = perf_counter()
     try:
-        result = _run_as("protlag", fast, arguments, keywords)
+        result = run_as("protlag", fast, arguments, keywords)
     except Exception as error:
         reason = error.cause if isinstance(error, InputError) else str(error)
         if not tools.is_installed(tools.package_of(name)):
@@ -73,7 +78,7 @@ def answer(
         if audit:
             audit.record(name, "", perf_counter() - started)
             if copies is not None:
-                theirs = partial(_run_as, "tool", original, copies, keywords)
+                theirs = partial(run_as, "tool", original, copies, keywords)
                 audit.check(name, result, theirs, arguments, copies)
         return result
     # Outside the handler, so that the tool's error is not chained to ours

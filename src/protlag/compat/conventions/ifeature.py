@@ -1,9 +1,13 @@
 """iFeature (commit 1442083) and its successor, iFeatureOmegaCLI 1.0.2."""
 
-from ...tables import read_rows
+from collections.abc import Iterable
+from typing import Any
+
+from ...tables import Scale, read_rows
 from ...tables.groups import named_groups
-from ..families import correlation, ctd, pseudo, words
+from ..families import correlation, ctd, positions, pseudo, words
 from ..families.base import Q_BEFORE_E, Tool
+from .ifeature_positions import IFEATURE_CODES, aaindex_ids
 
 RENAMED = {
     "hydrophobicity": "hydrophobicity_PRAM900101",
@@ -26,6 +30,7 @@ OMEGA_SCALES = (
 TYPES = {
     **{name: name.lower() for name in ("AAC", "DPC", "TPC", "CKSAAP", "DDE", "PAAC", "APAAC")},
     **{name: name.lower() for name in ("GAAC", "GDPC", "GTPC", "CKSAAGP")},
+    **{name: name.lower() for name in ("EAAC", "EGAAC", "AAINDEX", "BINARY", "BLOSUM62", "ZSCALE")},
     **{"SOCNumber": "socn", "QSOrder": "qso", "NMBroto": "moreau-broto"},
     **{name: name.lower() for name in ("Moran", "Geary", "CTDC", "CTDT", "CTDD")},
     **{"CTriad": "conjoint-triad", "KSCTriad": "ksctriad"},
@@ -84,6 +89,54 @@ for tool, gap, of_words, of_pairs in (
     tool.define(
         "cksaagp", of_pairs, template="{word}.gap{gap}", gap=gap, spellings=IN_WORDS, **GROUPS
     )
+
+# iFeature has the entries of an earlier AAindex, and one of them with other values.
+KNOWN_IDS = tuple(name for name in aaindex_ids() if not name.startswith("KARS16"))
+MONM990201 = Scale(
+    "MONM990201",
+    (
+        0.4,
+        0.7,
+        15,
+        1.3,
+        0.3,
+        1.1,
+        1.4,
+        0.5,
+        1.4,
+        0.3,
+        0.5,
+        1.6,
+        1.6,
+        1.4,
+        1.5,
+        0.9,
+        0.7,
+        0.4,
+        0.9,
+        0.9,
+    ),
+)
+
+
+def own_scales(names: Iterable[str]) -> tuple[str | Scale, ...]:
+    return tuple(MONM990201 if name == MONM990201.name else name for name in names)
+
+
+IN_PLACE: dict[str, Any] = {"deletes_unknown": False}
+BY_GROUP = {"channels": IN_WORDS, "fixed": {"groups": "chemical5"}, **IN_PLACE}
+WINDOW = "SW.{position}.{channel}"
+ifeature.define("eaac", positions.OrderedSliding, template=WINDOW, **IN_PLACE)
+ifeature.define("egaac", positions.Sliding, template=WINDOW, **BY_GROUP)
+ifeature.define(
+    "aaindex",
+    positions.Properties,
+    template="SeqPos.{position}.{channel}",
+    properties=own_scales(KNOWN_IDS),
+    **IN_PLACE,
+)
+for name in IFEATURE_CODES:
+    ifeature.define(name, positions.Coded, codes=IFEATURE_CODES, code=name, **IN_PLACE)
 
 CROSSED = "{}_{}_lag.{}"
 ifeatureomega.define("ac", correlation.Covariance, properties=OMEGA_SCALES)

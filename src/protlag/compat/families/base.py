@@ -1,16 +1,18 @@
 """What all conventions share, and how a tool's table defines them."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ...batches import Sequences
+from ...core.labels import Labels
 from ...core.options import Options
 from ...core.policies import prepare_input
 from ...descriptors import Descriptor, SequenceDescriptor
 from ...kernels import SHORT, UNDEFINED, Coding, Floats, Job
-from ...tables import PROFILE_COLUMNS, PROTEIN, group_coding
+from ...tables import ALPHABETS, PROFILE_COLUMNS, PROTEIN, Alphabet, group_coding
 
 # The orders in which the tools list the residues
 ALPHABETICAL = PROTEIN.letters
@@ -18,7 +20,7 @@ Q_BEFORE_E = PROFILE_COLUMNS
 E_BEFORE_Q = "ARNDCEQGHILKMFPSTWYV"
 
 RESIDUES = ALPHABETICAL.encode()
-DELETING = Options(unknown="drop", alphabet="protein")
+DELETING = {name: Options(unknown="drop", alphabet=name) for name in ALPHABETS}
 
 
 class Convention(Descriptor):
@@ -64,7 +66,7 @@ class SequenceConvention(Convention, SequenceDescriptor):
 
     def compute(self, batch: Any, out: Floats, job: Job) -> None:
         if self.deletes_unknown:
-            batch, job = prepare_input(self, batch, job, DELETING)
+            batch, job = prepare_input(self, batch, job, DELETING[self.symbols.name])
         if self.zeros_from is None:
             self.fill(batch, out, job)
             return
@@ -75,6 +77,36 @@ class SequenceConvention(Convention, SequenceDescriptor):
             job.flags[:] |= flags & UNDEFINED
             job.flags[short] |= SHORT
             out[short] = job.missing
+
+
+class OverCore(SequenceConvention):
+    """A descriptor of the core, with the tool's defaults and names."""
+
+    wraps: ClassVar[type[SequenceDescriptor]]
+    fixed: ClassVar[dict[str, object]] = {}  # its other parameters
+
+    @cached_property
+    def core(self) -> SequenceDescriptor:
+        own = {k: v for k, v in self.parameters.items() if k in self.wraps.__dataclass_fields__}
+        return self.wraps(**own, **self.fixed)
+
+    @property
+    def symbols(self) -> Alphabet:
+        return self.core.symbols
+
+    @property
+    def reach(self) -> int:
+        return self.core.min_length
+
+    @property
+    def cost(self) -> int:
+        return self.core.cost
+
+    def labels(self) -> Labels | Collection[str]:
+        return self.core.labels()
+
+    def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
+        self.core.compute(batch, out, job)
 
 
 class Tool:

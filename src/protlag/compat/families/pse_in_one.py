@@ -159,7 +159,7 @@ class DistancePairs(DistanceResidues):
 
     checks = {"lag": integer(0), "groups": one_of("cp13", "cp14", "cp19", "cp20")}
     relative = True
-    decimals = 3
+    decimals: ClassVar[int | None] = 3
 
     @cached_property
     def members(self) -> tuple[str, ...]:
@@ -297,7 +297,7 @@ class Pseudo(WithProperties):
         # A negative denominator is used as it is.
         out[:, words:] *= self.weight
         denominators = 1 + np.add.accumulate(out[:, words:], axis=1)[:, -1]
-        out /= _where_defined(denominators, denominators == 0, job)[:, None]
+        out /= where_defined(denominators, denominators == 0, job)[:, None]
 
 
 class NucleotidePseudo(Pseudo):
@@ -316,7 +316,7 @@ class PseudoKmers(NucleotidePseudo):
     checks = {"k": integer(1, 100)}
 
 
-def _where_defined(values: Floats, is_undefined: NDArray[np.bool_], job: Job) -> Floats:
+def where_defined(values: Floats, is_undefined: NDArray[np.bool_], job: Job) -> Floats:
     job.flags[is_undefined.reshape(len(values), -1).any(axis=1)] |= UNDEFINED
     return np.where(is_undefined, np.nan, values)
 
@@ -456,7 +456,7 @@ class Geary(Autocorrelation):
         squares = earlier[:, count:] + means**2
         spreads = squares - 2 * means * earlier[:, :count]
         is_paired = words > self.lag
-        spreads = _where_defined(spreads, (spreads <= 1e-14 * squares) & is_paired, job)
+        spreads = where_defined(spreads, (spreads <= 1e-14 * squares) & is_paired, job)
         np.divide(out * words, 2 * (words - self.lag) * spreads, out=out, where=is_paired)
 
     @cached_property

@@ -11,7 +11,7 @@ from ...core.labels import Labels, lags
 from ...core.parameters import integer, not_negative
 from ...descriptors.channels import each_with_itself, lag_outermost
 from ...kernels import UNDEFINED, Floats, Job, Scales, Statistic
-from ...kernels._decimals import round_exactly
+from ...kernels._decimals import find_near_ties, round_exactly
 from ...tables import (
     PROTEIN,
     Matrix,
@@ -22,6 +22,7 @@ from ...tables import (
     scale_name,
 )
 from .base import SequenceConvention
+from .ties import python_sum, sum_is_compensated
 
 MATRICES = ("schneider-wrede", "grantham")
 
@@ -55,6 +56,8 @@ class Weighted(SequenceConvention):
         terms = rows[:, 20:]
         if self.lag:
             sums = np.add.accumulate(terms, 1)[:, -1:]  # from left to right, for the last digit
+            if self.total and sum_is_compensated():
+                sums = np.array([[python_sum(row)] for row in terms.tolist()])
             denominators = sums * self.weight + 1.0
             if np.count_nonzero(denominators) < len(rows):
                 job.flags[denominators[:, 0] == 0] |= UNDEFINED
@@ -125,6 +128,11 @@ class PAAC(Weighted):
         means = np.empty((len(out), self.lag))
         for index in range(count):
             job.kernels.lagged_lookups(job, letters, coding, self.pair_terms[index], means)
+            if sum_is_compensated():
+                for record, column in find_near_ties(means, 3):
+                    codes = list(map(PROTEIN.letters.index, batch[record]))
+                    terms = self.pair_terms[index][codes[: -column - 1], codes[column + 1 :]]
+                    means[record, column] = python_sum(terms.tolist()) / len(terms)
             out[:, index::count] = means
         round_exactly(out, 3)
 

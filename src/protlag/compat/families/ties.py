@@ -9,6 +9,17 @@ from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import add
 
+from ..routing import is_answering
+
+
+def python_sum(values: Iterable[float]) -> float:
+    """Python 3.12 changed how `sum` rounds. Drop-ins follow it, but descriptors do not."""
+    return sum(values) if is_answering() else total(values)
+
+
+def sum_is_compensated() -> bool:
+    return bool(python_sum((1e100, 1.0, -1e100)))
+
 
 def total(values: Iterable[float]) -> float:
     """From left to right, as `sum` did before Python 3.12."""
@@ -16,12 +27,12 @@ def total(values: Iterable[float]) -> float:
 
 
 def deviation(values: list[float], ddof: int) -> float:
-    mean = total(values) / len(values)
-    return math.sqrt(total([(value - mean) ** 2 for value in values]) / (len(values) - ddof))
+    mean = python_sum(values) / len(values)
+    return math.sqrt(python_sum([(value - mean) ** 2 for value in values]) / (len(values) - ddof))
 
 
 def standardized(scale: Mapping[str, float]) -> dict[str, float]:
-    mean, spread = total(scale.values()) / len(scale), deviation(list(scale.values()), 0)
+    mean, spread = python_sum(scale.values()) / len(scale), deviation(list(scale.values()), 0)
     return {letter: (value - mean) / spread for letter, value in scale.items()}
 
 

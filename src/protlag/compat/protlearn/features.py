@@ -4,6 +4,7 @@
 sequence, counting from 1 and including both. `remove_zero_cols` looks at the whole batch.
 """
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -14,26 +15,36 @@ from numpy.typing import NDArray
 
 from ...batches import Sequences
 from ...core.parameters import one_of
+from ...descriptors import Positional, ScaleMeans
+from ...errors import import_extra
 from ...kernels import Floats
-from ...tables import CLASSIC_SCALES
+from ...tables import CLASSIC_SCALES, PROTEIN, read_numbers
 from ..calls import made, packed, rows_of
+from ..conventions.ifeature_positions import FOLDER, aaindex_ids
 from ..conventions.protlearn import protlearn
 from ..modules import stand_in_for_tool
 from ..routing import OtherType, require
 
 __all__ = [
     "aac",
+    "aaindex1",
     "apaac",
+    "atc",
+    "binary",
     "cksaap",
     "ctd",
     "ctdc",
     "ctdd",
     "ctdt",
+    "entropy",
     "geary",
+    "length",
     "moran",
     "moreau_broto",
+    "motif",
     "ngram",
     "paac",
+    "posrich",
     "qso",
     "socn",
 ]
@@ -42,6 +53,7 @@ Named = tuple[NDArray[Any], list[str]]
 
 _CLASSIC = list(CLASSIC_SCALES)
 _method, _size = one_of("relative", "absolute"), one_of(2, 3)
+_scaling = one_of("none", "zscore", "minmax")
 
 
 def _read(X: Any) -> list[str]:
@@ -170,6 +182,81 @@ def qso(
 @lru_cache(maxsize=16)
 def _order_names(lag: int) -> list[str]:
     return [key.partition(".")[2] for key in protlearn.qso(lag=lag).keys[: 20 + lag]]
+
+
+def _standardized(values: Floats, how: str) -> Floats:
+    """Each column scaled over the records, as scikit-learn's scalers do."""
+    if _scaling("standardize", how) == "none" or len(values) == 1:
+        return values
+    centre, spread = values.min(axis=0), np.ptp(values, axis=0)
+    if how == "zscore":
+        centre, spread = values.mean(axis=0), values.std(axis=0)
+    is_sound = (spread > 1e-4 * np.abs(centre)) | ~values.any(axis=0)
+    require(is_sound.all(), "a column hardly varies, so that rounding errors decide its scaling")
+    return (values - centre) / np.where(spread, spread, 1)
+
+
+def aaindex1(
+    X: Any, *, standardize: str = "none", start: int = 1, end: int | None = None
+) -> tuple[Floats, Any]:
+    """The mean of each of the 553 complete entries of AAindex, and their ids."""
+    values = _values(made(ScaleMeans, properties=aaindex_ids()), X, start, end)
+    names = import_extra("pandas", "pandas").Series(aaindex_ids()).values
+    return _standardized(values, standardize), names
+
+
+def atc(
+    X: Any, *, method: str = "relative", start: int = 1, end: int | None = None
+) -> tuple[Floats, Floats]:
+    """The atoms C, H, N, O and S, and the counts of all, single and double bonds."""
+    table = np.array(list(read_numbers("protlearn_atoms", FOLDER).values()))
+    counts = aac(X, method="absolute", start=start, end=end)[0]
+    atoms, bonds = counts @ table[:5].T, counts @ table[5:].T
+    if _method("method", method) == "relative":
+        atoms /= atoms.sum(axis=1, keepdims=True)
+    return atoms, bonds
+
+
+def binary(X: Any, *, padding: bool = True, start: int = 1, end: int | None = None) -> Floats:
+    """One-hot codes, as wide as the longest sequence was before `start` and `end` cut it."""
+    lengths = set(map(len, X := _read(X)))
+    require(padding or len(lengths) == 1, "the sequences differ in length")
+    return _values(made(Positional, length=max(lengths)), X, start, end)
+
+
+def entropy(X: Any, *, standardize: str = "none", start: int = 1, end: int | None = None) -> Any:
+    """Shannon's entropy: a column, or a number for one sequence."""
+    shares = _values(made(protlearn.aac), X, start, end)
+    terms = shares * np.log2(shares, out=np.zeros_like(shares), where=shares > 0)
+    values = _standardized(-terms.sum(axis=1, keepdims=True), standardize)
+    return values if len(values) > 1 else values[0, 0]
+
+
+def length(X: Any, *, method: str = "int") -> Floats:
+    """The number of residues."""
+    require(method == "int", "method is not 'int'")
+    lengths = packed(_read(X)).lengths.astype(float)
+    return lengths[:, None] if len(lengths) > 1 else lengths
+
+
+def motif(X: Any, pattern: str, *, start: int = 1, end: int | None = None) -> Floats:
+    """Whether each sequence has the pattern: x is any residue, [AC] either, and {A} any but A."""
+    require(re.fullmatch(r"([A-Zx]|\[[A-Z]+\]|\{[A-Z]\})+", pattern), "the pattern is unusual")
+    search = re.compile(pattern.translate({ord("x"): ".", ord("{"): "[^", ord("}"): "]"})).search
+    return np.array([bool(search(piece)) for piece in _pieces(X, start, end)], float)
+
+
+def posrich(X: Any, *, position: Any, aminoacid: Any) -> Floats:
+    """Whether each sequence has the residue at the position, or each of a list at its own."""
+    are_lists = type(position) is type(aminoacid) is list
+    if not are_lists:
+        position, aminoacid = [position], [aminoacid]
+    batch, pairs = packed(_read(X)), list(zip(position, aminoacid, strict=True))
+    are_plain = (type(place) is int and letter in tuple(PROTEIN.letters) for place, letter in pairs)
+    require(pairs and all(are_plain), "position and aminoacid are not numbers and residues")
+    require(0 < min(position) <= max(position) <= batch.lengths.min(), "a position is past an end")
+    found = batch.letters[batch.offsets[:-1, None] + position - 1] == list(map(ord, aminoacid))
+    return (found if are_lists else found[:, 0]).astype(float)
 
 
 def _at_one_lag(kind: Any) -> Callable[..., Floats]:
