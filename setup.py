@@ -20,6 +20,7 @@ AVX2 = ["-mavx2", "-mfma", "-mpopcnt"]
 AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vnni"))]
 # By how a module's name ends: its flags, and the macro that shows that they took effect
 BACKENDS = {"avx2": (AVX2, "__AVX2__"), "avx512": (AVX512, "__AVX512VNNI__")}
+BACKENDS["neon"] = (["-march=armv8.2-a+dotprod"], "__ARM_FEATURE_DOTPROD")
 NO_COMPILER = (
     "building protlag needs GCC or Clang, with Python's headers; MSVC cannot build it. "
     "Install one of those, or a wheel of protlag, which needs no compiler"

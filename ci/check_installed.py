@@ -23,6 +23,7 @@ assert "site-packages" in package.parts
 assert (threading == "openmp") == HAS_OPENMP
 assert (package / "py.typed").exists()
 assert extensions <= {path.stem for path in package.glob("kernels/*.pyi")}
+assert ("_neon" in extensions) == (platform.machine() in ("aarch64", "arm64"))
 assert ({"_avx2", "_avx512"} <= extensions) == (platform.machine() in ("x86_64", "AMD64"))
 
 Path(folders[0]).mkdir(exist_ok=True)

@@ -1,5 +1,6 @@
 HAS_AVX2: bool
 HAS_AVX512: bool
+HAS_NEON: bool  # with its dot products
 HAS_OPENMP: bool
 
 def openmp_limit() -> int:

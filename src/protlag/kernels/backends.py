@@ -58,6 +58,7 @@ def _is_built(module: str) -> bool:
 BACKENDS = {
     "avx512": _machine.HAS_AVX512 and _is_built("_avx512"),
     "avx2": _machine.HAS_AVX2 and _is_built("_avx2"),
+    "neon": _machine.HAS_NEON and _is_built("_neon"),
     "portable": True,
     "numpy": True,
 }
@@ -85,6 +86,8 @@ def load_backend(name: str) -> "Kernels":
             from . import _avx512 as module
         case "avx2":
             from . import _avx2 as module  # type: ignore[no-redef]
+        case "neon":
+            from . import _neon as module  # type: ignore[no-redef]
         case "portable":
             from . import _portable as module  # type: ignore[no-redef]
         case _:

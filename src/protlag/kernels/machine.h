@@ -10,6 +10,16 @@
     (CPU_HAS_AVX2 && HAS("avx512f") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && \
      HAS("avx512vbmi") && HAS("avx512vnni"))
 
+/* The neon build needs the dot products of Armv8.2, which every Apple CPU for the Mac has. */
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#define CPU_HAS_NEON (getauxval(AT_HWCAP) >> 20 & 1) /* HWCAP_ASIMDDP, which old headers lack */
+#elif defined(__aarch64__) && defined(__APPLE__)
+#define CPU_HAS_NEON 1
+#else
+#define CPU_HAS_NEON 0
+#endif
+
 #if defined(_OPENMP)
 #include <omp.h>
 #define BUILT_WITH_OPENMP 1

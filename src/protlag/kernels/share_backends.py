@@ -21,6 +21,8 @@ def load_share_kernels(backend: str) -> "ShareKernels":
             from . import _shares_avx512 as module
         case "avx2":
             from . import _shares_avx2 as module  # type: ignore[no-redef]
+        case "neon":
+            from . import _shares_neon as module  # type: ignore[no-redef]
         case "portable":
             from . import _shares_portable as module  # type: ignore[no-redef]
         case _:

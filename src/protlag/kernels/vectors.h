@@ -3,6 +3,9 @@
 #include <string.h>
 #if defined(__SSE2__)
 #include <immintrin.h>
+#elif defined(__ARM_FEATURE_DOTPROD)
+#include <arm_neon.h>
+#define NEON
 #endif
 
 #if defined(__AVX512VNNI__)
@@ -17,7 +20,11 @@ typedef __m256i raw;
 #define VECTOR_BYTES 16
 #endif
 
-#define REGISTERS (VECTOR_BYTES == 64 ? 32 : 16)
+#if VECTOR_BYTES == 64 || defined(NEON)
+#define REGISTERS 32
+#else
+#define REGISTERS 16
+#endif
 #define INT_LANES (VECTOR_BYTES / 4)
 #define DOUBLE_LANES (VECTOR_BYTES / 8)
 #define VECTOR(type) type __attribute__((vector_size(VECTOR_BYTES)))
@@ -55,6 +62,8 @@ PRIMITIVE Doubles divide_doubles(Doubles a, Doubles b) { return a / b; }
 PRIMITIVE Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b) {
 #if defined(X86)
     return X86(fmadd_pd)(a, b, total);
+#elif defined(NEON)
+    return (Doubles)vfmaq_f64((float64x2_t)total, (float64x2_t)a, (float64x2_t)b);
 #else
     return total + a * b;
 #endif
@@ -97,6 +106,12 @@ PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
     return total + (Pairs)_mm256_madd_epi16((raw)a, (raw)b);
 #elif defined(__SSE2__)
     return total + (Pairs)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#elif defined(NEON) /* the first short of each pair goes to the low half, once for a whole tile */
+    const uint8x16_t order = {0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15};
+    int16x8_t x = (int16x8_t)vqtbl1q_u8((uint8x16_t)a, order);
+    int16x8_t y = (int16x8_t)vqtbl1q_u8((uint8x16_t)b, order);
+    int32x4_t firsts = vmlal_s16((int32x4_t)total, vget_low_s16(x), vget_low_s16(y));
+    return (Pairs)vmlal_high_s16(firsts, x, y);
 #else
     typedef VECTOR(uint32_t) Bits;
     Pairs low_a = (Pairs)((Bits)a << 16) >> 16, low_b = (Pairs)((Bits)b << 16) >> 16;
@@ -104,8 +119,14 @@ PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
 #endif
 }
 
-/* Signed bytes of `a` times unsigned bytes of `b`. Each half of a lane takes two products a step
-   and holds up to QUAD_CAPACITY; widen_quads then gives the lane's 32-bit sum. */
+/* Signed bytes of `a` times bytes of `b`, which x86 takes as unsigned: QUAD_BIAS makes them so.
+   Each half of a lane takes two products a step and holds up to QUAD_CAPACITY; widen_quads then
+   gives the lane's 32-bit sum. */
+#if defined(X86)
+#define QUAD_BIAS 128
+#else
+#define QUAD_BIAS 0
+#endif
 #if VECTOR_BYTES == 64
 #define QUAD_CAPACITY (INT32_MAX / 2)
 PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
@@ -120,6 +141,12 @@ PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
     return total;
 }
 #define widen_quads(total) ((Quads)_mm256_madd_epi16((raw)total, _mm256_set1_epi16(1)))
+#elif defined(NEON)
+#define QUAD_CAPACITY (INT32_MAX / 2)
+PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
+    return (Quads)vdotq_s32((int32x4_t)total, (int8x16_t)a, (int8x16_t)b);
+}
+#define widen_quads(total) (total)
 #else
 #define QUAD_CAPACITY 0 /* no such instruction, so these are never reached */
 #define multiply_add_quads(total, a, b) (__builtin_trap(), total)
@@ -127,7 +154,7 @@ PRIMITIVE Quads multiply_add_quads(Quads total, Quads a, Quads b) {
 #endif
 
 #define FULL_RANGE_QUADS (QUAD_CAPACITY > INT16_MAX) /* any bytes, straight into 32 bits */
-PRIMITIVE Quads add_128_to_bytes(Quads bytes) { return (Quads)((Tallies)bytes ^ 0x80); }
+PRIMITIVE Quads add_quad_bias(Quads bytes) { return (Quads)((Tallies)bytes ^ QUAD_BIAS); }
 
 /* Folding adds neighbours, those of `a` and then those of `b`: lanes within each 128 bits while
    there is more than one sum in them, and after that whole parts of 128 bits. */
@@ -144,6 +171,8 @@ PRIMITIVE Pairs fold_pairs(Pairs a, Pairs b, int level) {
     if (level >= 2) return (Pairs)EVEN_PARTS(a, b) + (Pairs)ODD_PARTS(a, b);
     VECTOR(float) x = (VECTOR(float))a, y = (VECTOR(float))b;
     return (Pairs)X86(shuffle_ps)(x, y, 0x88) + (Pairs)X86(shuffle_ps)(x, y, 0xDD);
+#elif defined(NEON)
+    return (Pairs)vpaddq_s32((int32x4_t)a, (int32x4_t)b);
 #else
     return (Pairs){a[0], a[2], b[0], b[2]} + (Pairs){a[1], a[3], b[1], b[3]};
 #endif
@@ -223,6 +252,8 @@ PRIMITIVE void look_up_bytes(const uint8_t *table, const uint8_t *codes, uint8_t
     raw index = _mm256_loadu_si256((const void *)codes) & _mm256_set1_epi8(31);
     raw low = shuffle16(table, index), high = shuffle16(table + 16, index);
     _mm256_storeu_si256((void *)out, _mm256_blendv_epi8(low, high, _mm256_slli_epi16(index, 3)));
+#elif defined(NEON)
+    vst1q_u8(out, vqtbl2q_u8(vld1q_u8_x2(table), vld1q_u8(codes) & 31));
 #else
     EACH(i, VECTOR_BYTES) out[i] = table[codes[i] & 31];
 #endif
@@ -242,13 +273,19 @@ PRIMITIVE ShortTable short_table(const int16_t *entries) {
         raw bytes = _mm256_shuffle_epi8((raw)table.parts[i], _mm256_set_m128i(split, split));
         table.parts[i] = (VECTOR(int16_t))_mm256_permute4x64_epi64(bytes, 0xD8);
     }
+#elif defined(NEON) /* the low bytes of all the entries, then their high bytes */
+    EACH(i, 2) {
+        uint8x16x2_t bytes = vld2q_u8((const uint8_t *)(entries + 16 * i));
+        table.parts[i] = (VECTOR(int16_t))bytes.val[0];
+        table.parts[i + 2] = (VECTOR(int16_t))bytes.val[1];
+    }
 #endif
     return table;
 }
 
 /* This one gives LOOKED_UP_SHORTS on every build. */
 #define LOOKED_UP_SHORTS 32
-#define SHUFFLES_SHORTS (VECTOR_BYTES > 16) /* else it takes them one at a time */
+#define SHUFFLES_SHORTS (QUAD_CAPACITY > 0) /* else it takes them one at a time */
 
 PRIMITIVE void look_up_shorts(const ShortTable *table, const uint8_t *codes, int16_t *out) {
 #if VECTOR_BYTES == 64
@@ -263,6 +300,15 @@ PRIMITIVE void look_up_shorts(const ShortTable *table, const uint8_t *codes, int
     raw high = shuffle16(bytes + 16, first) | shuffle16(bytes + 48, second);
     _mm256_storeu_si256((void *)out, _mm256_unpacklo_epi8(low, high));
     _mm256_storeu_si256((void *)(out + 16), _mm256_unpackhi_epi8(low, high));
+#elif defined(NEON)
+    const uint8_t *bytes = (const uint8_t *)table;
+    EACH(half, 2) {
+        uint8x16_t index = vld1q_u8(codes + 16 * half);
+        uint8x16_t low = vqtbl2q_u8(vld1q_u8_x2(bytes), index);
+        uint8x16_t high = vqtbl2q_u8(vld1q_u8_x2(bytes + 32), index);
+        vst1q_u8((uint8_t *)(out + 16 * half), vzip1q_u8(low, high));
+        vst1q_u8((uint8_t *)(out + 16 * half + 8), vzip2q_u8(low, high));
+    }
 #else
     EACH(i, LOOKED_UP_SHORTS) out[i] = ((const int16_t *)table)[codes[i]];
 #endif
@@ -272,6 +318,9 @@ PRIMITIVE void look_up_shorts(const ShortTable *table, const uint8_t *codes, int
 PRIMITIVE Pairs interleave_shorts(Pairs a, Pairs b, int half) {
 #if defined(X86)
     return (Pairs)(half ? X86(unpackhi_epi16)((raw)a, (raw)b) : X86(unpacklo_epi16)((raw)a, (raw)b));
+#elif defined(NEON)
+    int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
+    return (Pairs)(half ? vzip2q_s16(x, y) : vzip1q_s16(x, y));
 #else
     VECTOR(int16_t) x = (VECTOR(int16_t))a, y = (VECTOR(int16_t))b, mixed = {0};
     EACH(i, 4) mixed[2 * i] = x[4 * half + i], mixed[2 * i + 1] = y[4 * half + i];
@@ -349,6 +398,8 @@ PRIMITIVE uint64_t total_four(const Tallies *tallies) {
     EACH(i, 4) {
 #if defined(X86)
         VECTOR(uint64_t) sums = (VECTOR(uint64_t))X86(sad_epu8)((raw)tallies[i], (raw){0});
+#elif defined(NEON)
+        VECTOR(uint64_t) sums = {vaddlvq_u8((uint8x16_t)tallies[i])};
 #else
         VECTOR(uint64_t) sums = (VECTOR(uint64_t))tallies[i];
         sums = (sums & 0x00FF00FF00FF00FF) + (sums >> 8 & 0x00FF00FF00FF00FF);
@@ -427,6 +478,9 @@ PRIMITIVE ByteLanes interleave_bytes(ByteLanes a, ByteLanes b, int half) {
 #if defined(__SSE2__)
     __m128i x = (__m128i)a, y = (__m128i)b;
     return (ByteLanes)(half ? _mm_unpackhi_epi8(x, y) : _mm_unpacklo_epi8(x, y));
+#elif defined(NEON)
+    uint8x16_t x = (uint8x16_t)a, y = (uint8x16_t)b;
+    return (ByteLanes)(half ? vzip2q_u8(x, y) : vzip1q_u8(x, y));
 #else
     ByteLanes mixed;
     EACH(i, 8) mixed[2 * i] = a[8 * half + i], mixed[2 * i + 1] = b[8 * half + i];
@@ -468,6 +522,15 @@ PRIMITIVE void load_places(const uint8_t **starts, const int *widths, ByteLanes 
     places[2] = (ByteLanes)X86(unpacklo_epi64)(c, d), places[3] = (ByteLanes)X86(unpackhi_epi64)(c, d);
     places[0] |= alternate_parts(widths[0] == 3 ? ' ' : 0, widths[1] == 3 ? ' ' : 0);
 #endif
+#elif defined(NEON)
+    if (widths[0] == 4) {
+        uint8x16x4_t fields = vld4q_u8(starts[0]);
+        EACH(i, 4) places[i] = (ByteLanes)fields.val[i];
+    } else {
+        uint8x16x3_t fields = vld3q_u8(starts[0]);
+        places[0] = repeat_byte(' ');
+        EACH(i, 3) places[i + 1] = (ByteLanes)fields.val[i];
+    }
 #else
     ByteLanes mixed[4];
     EACH(four, 4) {

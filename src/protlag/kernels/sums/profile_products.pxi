@@ -1,7 +1,7 @@
 # Lagged products of a profile's columns: PSSM-DT, and the statistics that follow from it.
 
 # Uses vectors.pxi: lane_bytes, round_up, Doubles, INT_LANES, Pairs, Quads, QUAD_CAPACITY, Vector,
-#     VECTOR_BYTES
+#     QUAD_BIAS, VECTOR_BYTES
 # Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, COVARIANCE,
 #     Output, PRODUCT, Records, SHORT, SQUARED_DIFFERENCE
 # Uses profile_rows.pxi: has_whole_scores, load_rows, profiles_of, profile_of, score_range, COLUMNS,
@@ -34,7 +34,7 @@ cdef struct ProductTask:
 cdef struct Sums:
     double* products
     Py_ssize_t lags, stride
-    double bias  # added to the later factor of each product, since one factor must be unsigned
+    double bias  # added to the later factor of each product, where one factor must be unsigned
     double totals[COLUMNS]
     double squares[COLUMNS]
 
@@ -68,7 +68,7 @@ cdef void sum_blocks(
     while start < profile.length:
         steps = min(most_steps, round_up(profile.length - start, depth * PERIOD_STEPS) // depth)
         pack_steps(packed, profile, start, steps, reach, <int8_t*>(scratch + task.staged_at))
-        if Vector is Quads:
+        if Vector is Quads and bias:
             partners = <uint8_t*>(scratch + task.biased_at)
             for i in range((steps + reach) * step_bytes):
                 partners[i] = (<uint8_t*>packed)[i] + bias
@@ -119,7 +119,7 @@ cdef void sum_profile(
         low, high = min(low, 0.0), max(high, 1.0)
         quad_steps = <Py_ssize_t>(QUAD_CAPACITY / (2 * (high - low) * max(high, -low)))
     if quad_steps >= FEWEST_QUAD_STEPS:
-        sums.bias = -low
+        sums.bias = -low if QUAD_BIAS else 0
         sum_blocks(<Quads*>packed, task, profile, quad_steps, sums, scratch)
     else:
         sum_blocks(<Pairs*>packed, task, profile, BLOCK_ROWS, sums, scratch)

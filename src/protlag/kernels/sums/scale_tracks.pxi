@@ -5,12 +5,12 @@
 # and centring cancels few digits. Every statistic follows from the products of two tracks and from
 # sums over their edges.
 
-# Uses vectors.pxi: add_128_to_bytes, add_lanes_to, clear, fold_doubles, fold_pairs, fold_quads,
+# Uses vectors.pxi: add_quad_bias, add_lanes_to, clear, fold_doubles, fold_pairs, fold_quads,
 #     keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles, look_up_shorts,
 #     multiply_add, multiply_add_doubles, repeat_double, repeat_int, short_table, store_doubles,
 #     store_lanes, subtract_doubles, total_lanes, widen_levels, Doubles, DOUBLE_LANES,
-#     FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, Quads, REGISTERS, ShortTable, Vector,
-#     VECTOR_BYTES
+#     FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, QUAD_BIAS, Quads, REGISTERS,
+#     ShortTable, Vector, VECTOR_BYTES
 # Uses records.pxi: fill, GEARY, MORAN, PRODUCT, SQUARED_DIFFERENCE
 # Uses codes.pxi: MAX_CODES
 # Uses scale_task.pxi: over_variance, takes_differences, ScaleTask, Survey
@@ -108,7 +108,7 @@ cdef inline void add_tile(
         for forward in range(forwards):
             load(&later, y + i + forward * BACK_SHIFTS * level_bytes)
             if Vector is Quads:
-                later = add_128_to_bytes(later)
+                later = add_quad_bias(later)
             keep_in_register(later)
             for back in range(BACK_SHIFTS):
                 lag = forward * BACK_SHIFTS + back
@@ -138,7 +138,7 @@ cdef inline void multiply_tracks(
 ) noexcept nogil:
     """sums[lag] = the sum of x[i] * y[i + lag] from lag 0, widened after each block.
 
-    One factor of bytes must be unsigned, so their sums are too large by 128 times the total of x.
+    Sums of bytes are too large by QUAD_BIAS times the total of x.
     """
     cdef Py_ssize_t lag, start, size, end, left
     for lag from 0 <= lag < record.lags + 1 by TILE_LAGS:
@@ -273,7 +273,7 @@ cdef bint add_channel(
         x_total = sum_of_track(task, record, u)
         if Level is int8_t:  # in a squared difference the excess cancels
             for lag in range(lags + 1):
-                sums[lag] -= 128 * x_total
+                sums[lag] -= QUAD_BIAS * x_total
     if task.statistic == MORAN or task.statistic == GEARY:
         spread = sums[0] - x_total * x_total / record.known
         factor = over_variance(task, record.known, spread)

@@ -7,6 +7,7 @@ cdef extern from "vectors.h" nogil:
     enum: VECTOR_BYTES, PARTS, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
     enum: LOOKED_UP_SHORTS
     const double COUNT_BASE
+    enum: QUAD_BIAS
     bint FULL_RANGE_QUADS, SHUFFLES_SHORTS
     ctypedef struct Quads:
         pass
@@ -43,7 +44,7 @@ cdef extern from "vectors.h" nogil:
     Pairs widen_quads(Quads total)
     Pairs fold_pairs(Pairs a, Pairs b, int level)
     Quads fold_quads "fold_pairs"(Quads a, Quads b, int level)
-    Quads add_128_to_bytes(Quads bytes)
+    Quads add_quad_bias(Quads bytes)
     Doubles fold_doubles(Doubles a, Doubles b, int level)
     Doubles half_to_doubles(Pairs values, int half)
     void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)

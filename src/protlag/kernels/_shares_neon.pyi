@@ -1,0 +1,1 @@
+from .reference.shares import *  # noqa: F403

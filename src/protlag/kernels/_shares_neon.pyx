@@ -1,0 +1,1 @@
+include "shares/all.pxi"
