@@ -192,7 +192,8 @@ def test_the_fields_of_one_record_are_not_ids():
 @pytest.mark.parametrize(
     ("headers", "label", "labels"),
     [
-        (["a|Cell membrane", "b|Cell wall"], "header", ["Cell membrane", "Cell wall"]),
+        (["a|Cell membrane", "b|Cell wall"], "header:2+", ["Cell membrane", "Cell wall"]),
+        (["a|enzyme Peptide hydrolase", "b|enzyme Lyase|x"], "header", ["enzyme", "enzyme"]),
         (["a|1 from a frog", "b|0 from a toad"], "header", ["1", "0"]),
         (["a|pos from a frog", "b|neg"], "header", ["pos", "neg"]),
         (["a|Homo sapiens|1", "b|Mus|0"], "header:3", ["1", "0"]),
@@ -248,3 +249,19 @@ def test_merged_cells_give_their_value_to_each_row():
     workbook.save("a.xlsx")
     batch = read_sequences("a.xlsx", label="label")
     assert (list(batch), batch.labels.tolist()) == ([A, B, C], ["active", "active", "other"])
+
+
+def test_few_labels_that_share_their_first_word_are_in_doubt(write):
+    path = write(
+        "a.fa", "".join(f">p{n}|Cell {'wall' if n % 2 else 'tip'}\n{A}\n" for n in range(8))
+    )
+    with pytest.raises(InputError, match=r"'header:2\+' for all"):
+        read_sequences(path, label="header")
+    assert set(read_sequences(path, label="header:2").labels) == {"Cell"}
+    assert set(read_sequences(path, label="header:2+").labels) == {"Cell wall", "Cell tip"}
+
+
+def test_a_description_that_many_records_share_is_no_label(write):
+    headers = (f">p{n}|{'enzyme' if n % 2 else 'other'} Protein {n // 3}" for n in range(300))
+    path = write("a.fa", "".join(f"{header}\n{A}\n" for header in headers))
+    assert set(read_sequences(path, label="header").labels) == {"enzyme", "other"}

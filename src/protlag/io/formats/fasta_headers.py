@@ -23,7 +23,7 @@ def label_field(label: str | None, headers: list[str], path: str) -> LabelField 
     """Where the label is, from the first header lines."""
     if label is None or label in PLACES:
         return None
-    if not (chosen := re.fullmatch(r"header(?::([1-9][0-9]{0,3}))?", label)):
+    if not (chosen := re.fullmatch(r"header(?::([1-9][0-9]{0,3})(\+)?)?", label)):
         cause = "'header' reads >name|label, and 'header:3' the third field of >name|set|label"
         raise InputError(
             f"FASTA has no column {label!r}; {cause}. See also 'file' and 'folder'", path
@@ -32,8 +32,15 @@ def label_field(label: str | None, headers: list[str], path: str) -> LabelField 
     number = int(chosen[1]) if chosen[1] else _usual_field(rows, path)
     labels = [row[number - 1] for row in rows if len(row) >= number]
     words = {text.partition(" ")[0].lower() for text in labels}
-    is_free_text = len(labels) >= 10 and len(set(labels)) > max(len(labels) // 2, 2 * len(words))
-    return LabelField(number, is_free_text or _are_numbers(words) or words <= WORDS)
+    has_few = len(words) < len({text.lower() for text in labels}) <= min(len(labels) // 4, 30)
+    if has_few and not (chosen[1] or _are_numbers(words) or words <= WORDS):
+        longest = max(labels, key=len)[:60]
+        raise InputError(
+            f"a label such as {longest!r} could be one word and a description, or all of it; pass "
+            f"label='header:{number}' for the first word, or 'header:{number}+' for all (--label)",
+            path,
+        )
+    return LabelField(number, is_one_word=not chosen[2])
 
 
 def _fields_of(header: str) -> list[str]:
