@@ -44,7 +44,7 @@ def test_unknown_letters_can_be_dropped_or_refused(backend, letter):
 
 def test_zero_variance_and_a_negative_denominator_give_nan(backend):
     for descriptor, sequence in [(Moran(3), "A" * 40), (AmphiphilicPseAAC(1, 5), "RI" * 20)]:
-        with pytest.warns(DataWarning, match="zero variance or a denominator"):
+        with pytest.warns(DataWarning, match="zero variance or another case"):
             assert np.isnan(descriptor(sequence, backend=backend, short="zero")).all()
 
 

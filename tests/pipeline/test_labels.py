@@ -188,6 +188,24 @@ def test_every_such_residue_is_labelled_by_whether_it_is_listed():
     assert list(read_sequences("x.fasta")) == ["MKL", "VKX", "XKK", "KKL", "LKX"]
 
 
+def test_listed_negative_sites_do_not_become_positive():
+    Path("known.csv").write_text("id,site,modified\na,2,1\na,5,0\n")
+    with pytest.raises(InputError, match="'modified' has two classes"):
+        protlag.windows({"a": "MKLVK"}, 3, residues="K", sites="known.csv")
+    cut = protlag.windows({"a": "MKLVK"}, 3, residues="K", sites="known.csv", label="modified")
+    assert cut.y.tolist() == [1, 0]
+
+
+def test_windows_in_fasta_keep_their_centre_and_their_label():
+    profiles = read_profiles(EXAMPLES / "pssm")
+    protlag.write_fasta(protlag.windows(profiles, 21, residues="K"), "x.fa")
+    assert list(read_sequences("x.fa")) == list(
+        protlag.windows(profiles.sequences, 21, residues="K")
+    )
+    protlag.write_fasta(protlag.windows({"sp|P1|A_B": "MKLVK"}, 3, residues="K", sites=[2]), "y.fa")
+    assert read_sequences("y.fa", label="header").y.tolist() == [1, 0]
+
+
 def test_a_listed_site_must_be_one_of_the_residues():
     with pytest.raises(InputError, match=r"record 'a'.*position 3.*holds L"):
         protlag.windows({"a": "MKLVK"}, 3, residues="K", sites={"a": [3]})
@@ -197,8 +215,10 @@ def test_mutants_take_a_column_of_their_table():
     Path("dms.csv").write_text("mutant,DMS_score,DMS_score_bin\nK2A,0.25,1\nL3P,-1.5,0\n")
     Path("one.fa").write_text(">p\nMKLVK\n")
     command = ["mutants", "one.fa", "--substitutions=dms.csv", "--label=DMS_score", "-d=aac"]
-    assert main([*command, "-o=x.csv"]) == 0
-    made = protlag.mutants({"p": "MKLVK"}, "dms.csv", label="DMS_score")
+    assert main([*command, "--keep=DMS_score_bin,parent", "-o=x.csv"]) == 0
+    made = protlag.mutants({"p": "MKLVK"}, "dms.csv", label="DMS_score", keep="DMS_score_bin")
+    for records in (made, read_features("x.csv")):
+        assert records.fields["DMS_score_bin"].tolist() == ["1", "0"]
     assert read_features("x.csv").y.tolist() == made.y.tolist() == [0.25, -1.5]
 
 

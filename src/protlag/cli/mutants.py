@@ -19,4 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    run_encoding(arguments, Mutants(read_list(arguments.substitutions, MUTANTS, arguments.label)))
+    run_encoding(
+        arguments,
+        Mutants(read_list(arguments.substitutions, MUTANTS, arguments.label, arguments.keep)),
+    )

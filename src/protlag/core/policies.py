@@ -127,7 +127,7 @@ def report_undefined(
     """Report the records that this descriptor flagged, and clear the flag for the next one."""
     found = np.flatnonzero(flags & UNDEFINED)
     flags[found] ^= UNDEFINED
-    cause = f"a zero variance or a denominator that is not positive in {descriptor.name}"
+    cause = f"a zero variance or another case that the formula of {descriptor.name} leaves open"
     warning = WarningKind(
         "undefined", f"with {cause}, so what is undefined is {_stand_in(options)}"
     )

@@ -80,10 +80,15 @@ class ByPosition(SequenceDescriptor):
         if sizes.max(initial=0) > self.length:
             index = int((sizes > self.length).argmax())
             end = f"{'last' if self.align == 'end' else 'first'}={self.length}"
+            if batch.facts.size is not None:  # one end of a window would lose its centre
+                cause = (
+                    f"it is a window of {sizes[index]:,}, so give {self.name} length={sizes[index]}"
+                )
+                raise batch.error(index, f"{cause}, or cut windows of {self.length}")
             raise batch.error(
                 index,
                 f"it has {sizes[index]:,} positions, but {self.name} has length={self.length}. "
-                f"Give a greater length, or keep one end with Region({self!r}, {end}); "
+                f"Give a greater length, cut windows first, or keep one end with Region({self!r}, {end}); "
                 f"on the command line, add {end} to the descriptor's parameters",
             )
         if self.align == "start":

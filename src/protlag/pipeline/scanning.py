@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..batches import Batch, Profiles, Sequences, collect_profiles, collect_sequences
+from ..batches.facts import names_to_keep
 from ..errors import InputError, ParameterError
 from ..io.delimited import read_delimited
 from ..report import Report
@@ -14,6 +15,8 @@ from ..scans.expansion import Parents
 from ..scans.lists import ItemList, Notation
 from ..scans.mutants import MUTANTS, Mutants, check_kind
 from ..scans.windows import SITES, Windows
+
+Keep = str | Iterable[str] | None
 
 
 def windows(
@@ -92,7 +95,9 @@ def _holds_scores(data: Any) -> bool:
     return is_matrix and np.asarray(first).dtype.kind in "iuf"
 
 
-def mutants(sequence: Any, substitutions: Any = None, *, label: str | None = None) -> Sequences:
+def mutants(
+    sequence: Any, substitutions: Any = None, *, label: str | None = None, keep: Keep = None
+) -> Sequences:
     """Every single substitution of one protein or of many, or the substitutions that you list.
 
     The mutants are views of their parent, so they take no memory for their letters, and
@@ -109,6 +114,8 @@ def mutants(sequence: Any, substitutions: Any = None, *, label: str | None = Non
         position and then by new residue in the order ACDEFGHIKLMNPQRSTVWY.
     label : str, optional
         The column of that table that holds the labels, such as "DMS_score", in place of `label`.
+    keep : list of str, optional
+        Further columns of that table, which are carried to every output as text.
 
     Returns
     -------
@@ -123,7 +130,7 @@ def mutants(sequence: Any, substitutions: Any = None, *, label: str | None = Non
     >>> list(protlag.mutants("MKV", ["WT", "M1A:V3L"]))
     ['MKV', 'AKL']
     """
-    listed = _labelled_list(substitutions, MUTANTS, label)
+    listed = _labelled_list(substitutions, MUTANTS, label, keep)
     check_kind(sequence)
     with Report() as report:
         parents = Parents(*collect_sequences(sequence, report))
@@ -133,22 +140,31 @@ def mutants(sequence: Any, substitutions: Any = None, *, label: str | None = Non
     return expansion.at_once("mutants")
 
 
-def read_list(given: Any, notation: Notation, label: str | None) -> ItemList | None:
+def read_list(
+    given: Any, notation: Notation, label: str | None, keep: Keep = None
+) -> ItemList | None:
     """Sites or substitutions. Text is the name of a file if there is one, and else the items."""
     if not isinstance(given, str | os.PathLike):
-        return None if given is None else ItemList(given, notation, label=label)
+        return (
+            None if given is None else ItemList(given, notation, None, label, names_to_keep(keep))
+        )
     if os.path.exists(path := os.path.expanduser(given)) or not isinstance(given, str):
-        return ItemList(read_delimited(path), notation, path, label)
+        return ItemList(read_delimited(path), notation, path, label, names_to_keep(keep))
     try:
         return ItemList(given or [given], notation)
     except InputError as error:
         raise InputError(f"{error.cause}; nor is there a file of that name") from None
 
 
-def _labelled_list(given: Any, notation: Notation, label: str | None) -> ItemList | None:
-    listed = read_list(given, notation, label)
+def _labelled_list(
+    given: Any, notation: Notation, label: str | None, keep: Keep = None
+) -> ItemList | None:
+    listed = read_list(given, notation, label, keep)
+    lacking = [name for name in names_to_keep(keep) if not (listed and name in listed.kept)]
     if label is not None and not (listed and listed.has_named_label):
+        lacking.append(label)
+    if lacking:
         raise ParameterError(
-            f"there is no table of {notation.headings[0]}s with a column {label!r}"
+            f"there is no table of {notation.headings[0]}s with a column {lacking[0]!r}"
         )
     return listed

@@ -83,6 +83,7 @@ class Parents:
         """A batch with the facts of `records`, and with those given that are not None."""
         inherited = self.batch.facts.select(records)
         facts.setdefault("parent", self.ids[records] if inherited.parent is None else None)
+        facts["kept"] = (inherited.kept or {}) | facts.get("kept", {}) or None
         known = {name: values for name, values in facts.items() if values is not None}
         ids = _join([(self.prefixes, records), *name], len(records))
         return self.batch.viewing(view, ids, replace(inherited, **known))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..batches import Batch, accession_of
+from ..batches.classes import WORDS
 from ..batches.headings import ID_HEADINGS, find_heading, plain_heading
 from ..batches.lookalikes import LEFT_OUT_TOTALS, TOTALS, is_summary
 from ..errors import InputError, ParameterError
@@ -66,11 +67,19 @@ class ItemList:
     """Items, from text, a list, a list of (id, item[, label]), a mapping from ids, or a table."""
 
     def __init__(
-        self, given: Any, notation: Notation, path: str | None = None, label: str | None = None
+        self,
+        given: Any,
+        notation: Notation,
+        path: str | None = None,
+        label: str | None = None,
+        keep: Sequence[str] = (),
     ) -> None:
         """With a `path`, `given` is that file's line numbers and rows. `label` is a heading."""
         self.notation, self.path = notation, path
         self._label_heading = label and plain_heading(label)
+        self._keep = keep
+        self.kept: dict[str, Strings] = {}  # those of the columns to keep that the table has
+        self.flags: list[str] = []  # the headings of unused columns that look like two classes
         self.has_named_label = False  # whether the table has that heading
         self._unread: list[Any] = []  # the other headings of a table in which no ids were found
         self._records_seen = 0
@@ -139,6 +148,7 @@ class ItemList:
                     raise InputError(cause, self.path, rows[0][0])
             has_units = len(rows) > 2 and all(UNIT.fullmatch(str(cell)) for cell in rows[1][1])
             rows = rows[1 + has_units :]
+            self._take_other_columns(first, rows, columns)
             if columns[0] is None:
                 self._unread = [name for n, name in enumerate(first) if n not in columns]
         elif self.path and len(first) <= 3 and self._parse(first[:2][-1]) is not None:
@@ -153,6 +163,20 @@ class ItemList:
             record, item, label = (None if c is None else cells[c] for c in columns)
             entry = self._entry(record, item, label, line)
             yield entry if residue is None else self._with_residue(entry, cells[residue:][:1])
+
+    def _take_other_columns(
+        self, heading: Sequence[Any], rows: Sequence[Row], used: list[int | None]
+    ) -> None:
+        def texts_of(column: int) -> list[str]:
+            return ["".join(map(str, cells[column : column + 1])) for _, cells in rows]
+
+        for name in self._keep:
+            if (column := find_heading(heading, [plain_heading(name)])) is not None:
+                self.kept[name] = np.array(texts_of(column), object)
+        for column, name in enumerate(heading):
+            classes = {WORDS.get(text.lower()) for text in set(texts_of(column))}
+            if column not in used and classes == {"0", "1"} and str(name).strip():
+                self.flags.append(str(name))
 
     def _without_totals(self, rows: Sequence[Row]) -> Sequence[Row]:
         end = len(rows)
@@ -233,6 +257,9 @@ class ItemList:
 
     def labels(self, entries: Integers) -> Strings | None:
         return None if self._labels is None else self._labels[entries]
+
+    def kept_for(self, entries: Integers) -> dict[str, Strings]:
+        return {name: texts[entries] for name, texts in self.kept.items()}
 
     @property
     def file(self) -> Path | None:

@@ -41,7 +41,9 @@ class Mutants(Scan):
 
     def __init__(self, listed: ItemList | None) -> None:
         self.listed = listed
-        self.facts = {"parent": "object"} | ({} if listed else {"site": "int64"})
+        self.facts = {"parent": "object"} | (
+            dict.fromkeys(listed.kept, "object") if listed else {"site": "int64"}
+        )
 
     def expand(self, parents: Parents, as_listed: bool = False) -> Expansion:
         check_kind(parents.batch)
@@ -108,7 +110,9 @@ def _listed(parents: Parents, listed: ItemList, as_listed: bool) -> Expansion:
         view = _view(parents, own, reuse, offsets_of(counts), sites, new)
         names = Texts.of([":".join(map(str, places)) or WILD_TYPE for places in changes])
         name = (names, np.arange(len(names)))
-        return parents.derive(own, view, [name], label=listed.labels(numbers))
+        return parents.derive(
+            own, view, [name], label=listed.labels(numbers), kept=listed.kept_for(numbers)
+        )
 
     return Expansion(np.ones_like(records), parents.lengths[records], build)
 

@@ -45,6 +45,12 @@ class Windows(Scan):
         self.listed, self.tail, self.pad = listed, tail, pad
         self.residues = None if residues is None else residue_letters(residues)
         self.facts = {"parent": "object", "start": "int64", "end": "int64"}
+        if listed and self.residues and listed.flags and not listed.has_labels:
+            raise InputError(
+                f"every listed site would be labelled 1, but {listed.flags[0]!r} has two classes. "
+                "If it holds the labels, name it with label= (--label); if not, remove it",
+                listed.path,
+            )
         if listed or self.residues:
             self.facts["site"] = "int64"
             if step != 1 or tail:

@@ -50,7 +50,9 @@ def _fields_of(header: str) -> list[str]:
 
 
 def _usual_field(rows: list[list[str]], path: str) -> int:
-    """The second, unless that is in doubt."""
+    """The second, or the one after UniProt's three, unless that is in doubt."""
+    if rows and all(row[0] in ("sp", "tr") and len(row) == 4 and " " not in row[2] for row in rows):
+        return 4
     words = ([field.partition(" ")[0] for field in row] for row in rows)
     _, *fields = map(set, zip(*words, strict=False)) if rows else [set()]
     others = [values for values in fields[1:] if not SPLITS.issuperset(map(str.lower, values))]
