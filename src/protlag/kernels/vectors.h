@@ -328,6 +328,18 @@ PRIMITIVE Pairs interleave_shorts(Pairs a, Pairs b, int half) {
 #endif
 }
 
+/* The lanes of both halves that interleave_shorts makes, back in the order of the shorts. */
+PRIMITIVE Pairs rejoin_halves(Pairs low, Pairs high, int which) {
+#if VECTOR_BYTES == 64
+    raw order = (raw){0, 1, 8, 9, 2, 3, 10, 11} + 4LL * which;
+    return (Pairs)_mm512_permutex2var_epi64((raw)low, order, (raw)high);
+#elif VECTOR_BYTES == 32
+    return (Pairs)(which ? ODD_PARTS(low, high) : EVEN_PARTS(low, high));
+#else
+    return which ? high : low;
+#endif
+}
+
 /* sums[i] += max(scores[i], floor), for a profile's 20 columns. */
 PRIMITIVE void add_whole_row(int32_t *sums, const int8_t *scores, int8_t floor) {
 #if defined(X86)
@@ -561,8 +573,9 @@ PRIMITIVE int count_bits(uint64_t bits) {
 #endif
 }
 
-/* The place of the set bit that has `rank` others below it; any place if there is none. */
-PRIMITIVE int place_of_bit(uint64_t bits, uint64_t rank) {
+/* The place of the set bit that has `rank` others below it; any place if there is none. It
+   takes less work to find among bits that are known to fit in a byte. */
+PRIMITIVE int place_of_bit(uint64_t bits, uint64_t rank, int in_byte) {
 #if VECTOR_BYTES == 64 /* every such CPU has a fast pdep, which some with AVX2 do not */
     __asm__("pdep %2, %1, %0" : "=r"(bits) : "r"((uint64_t)1 << rank), "r"(bits));
     return lowest_bit(bits | 1ULL << 63);
@@ -571,8 +584,8 @@ PRIMITIVE int place_of_bit(uint64_t bits, uint64_t rank) {
     uint64_t totals = bits - (bits >> 1 & 0x55 * ones);
     totals = (totals & 0x33 * ones) + (totals >> 2 & 0x33 * ones);
     totals = ((totals + (totals >> 4)) & 0x0F * ones) * ones;
-    int place = lowest_bit((~((rank * ones | tops) - totals) & tops) | 1ULL << 63) - 7;
-    rank -= totals << 8 >> place & 0xFF;
+    int place = in_byte ? 0 : lowest_bit((~((rank * ones | tops) - totals) & tops) | 1ULL << 63) - 7;
+    if (!in_byte) rank -= totals << 8 >> place & 0xFF;
     totals = ((((bits >> place & 0xFF) * ones & 0x8040201008040201) + ~tops) >> 7 & ones) * ones;
     return place + (lowest_bit((~((rank * ones | tops) - totals) & tops) | 1ULL << 63) >> 3);
 #endif

@@ -23,7 +23,7 @@ cdef struct Stretch:
 
 
 cdef inline void locate_members(
-    const Stretch* stretches, Py_ssize_t count, int code, int32_t* positions
+    const Stretch* stretches, Py_ssize_t count, int code, bint in_byte, int32_t* positions
 ) noexcept nogil:
     """The positions, from 1, of the first member and of each quarter; zeros if there is none."""
     cdef Py_ssize_t quarter, half, members = stretches[count].earlier[code]
@@ -42,6 +42,7 @@ cdef inline void locate_members(
         positions[quarter] = (members > 0) * (STRETCH * found[quarter] + 1 + place_of_bit(
             stretches[found[quarter]].members[code],
             ranks[quarter] - stretches[found[quarter]].earlier[code],
+            in_byte,
         ))
 
 
@@ -94,7 +95,10 @@ cdef void find_patterns_in(const void* context, Py_ssize_t record, char* scratch
             column = 3 * partition + code
             row[column] = <double>members[code] / known if known else missing
             row[3 * task.count + column] = <double>changes[code] / pairs if pairs else missing
-            locate_members(stretches, last, code, positions + 5 * column)
+            if 0 < length <= 8:  # constants leave out most of the search
+                locate_members(stretches, 1, code, True, positions + 5 * column)
+            else:
+                locate_members(stretches, last, code, False, positions + 5 * column)
     for column in range(15 * task.count):
         distribution[column] = <double>positions[column] / length * 100 if known else missing
 

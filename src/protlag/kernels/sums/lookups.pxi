@@ -3,12 +3,11 @@
 # Doubles add up from left to right. A row of shorts fits a register, so it is several times faster
 # to look up whole numbers: the entries' roots, or their digits.
 
-# Uses vectors.pxi: add_doubles, add_pairs, interleave_shorts, look_up_doubles, look_up_shorts,
-#     multiply_add_pairs, repeat_double, repeat_int, short_table, store_doubles, Doubles,
-#     DOUBLE_LANES, INT_LANES, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, ShortTable, SHUFFLES_SHORTS,
-#     VECTOR_BYTES
-# Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, Output, Records,
-#     SHORT
+# Uses vectors.pxi: add_doubles, add_doubles_to, add_pairs, half_to_doubles, interleave_shorts,
+#     look_up_doubles, look_up_shorts, multiply_add_pairs, multiply_doubles, rejoin_halves,
+#     repeat_double, repeat_int, short_table, store_doubles, Doubles, DOUBLE_LANES,
+#     LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, ShortTable, SHUFFLES_SHORTS, VECTOR_BYTES
+# Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT
 # Uses codes.pxi: coder_of, code_bytes, count_pairs, find_masks, load_codes, mask_bytes, Coder,
 #     STRETCH
 
@@ -98,10 +97,9 @@ cdef inline void add_shorts(
     cdef Pairs found[2][SHORT_VECTORS]
     cdef Pairs both, ones = repeat_int(0x00010001)
     cdef Pairs steps[2 * SHORT_VECTORS]
-    cdef int32_t lanes[SHORT_VECTORS][2][INT_LANES]
     cdef const uint8_t* at
     cdef Py_ssize_t i
-    cdef int v, two, one, half, lane
+    cdef int v, two, one, half
     for v in range(2 * SHORT_VECTORS):
         totals[v] = repeat_int(0)
     for i from 0 <= i < count by LOOKUP_POSITIONS:
@@ -116,13 +114,13 @@ cdef inline void add_shorts(
                 steps[v] = multiply_add_pairs(steps[v], both, both if squared else ones)
         for v in range(2 * SHORT_VECTORS):
             totals[v] = add_pairs(totals[v], steps[v])
-    memcpy(lanes, totals, sizeof(lanes))
-    for v from 0 <= v < LOOKED_UP_SHORTS // 2 by 4:
+    for v in range(2 * SHORT_VECTORS):
+        both = rejoin_halves(totals[v & ~1], totals[v | 1], v % 2)
         for half in range(2):
-            for lane in range(4):
-                sums[2 * v + 4 * half + lane] += (
-                    unit * lanes[v // INT_LANES][half][v % INT_LANES + lane]
-                )
+            add_doubles_to(
+                sums + (2 * v + half) * DOUBLE_LANES,
+                multiply_doubles(half_to_doubles(both, half), repeat_double(unit)),
+            )
 
 
 cdef inline void sum_lookups(
@@ -162,7 +160,8 @@ cdef void look_up_lags(
                 sum_lookups(table.entries[0], codes, length, lag + 1, LOOKUP_VECTORS, sums + lag)
         return
     for lag from 0 <= lag < reached by LOOKED_UP_SHORTS:
-        fill(sums + lag, LOOKED_UP_SHORTS, 0)
+        for start from 0 <= start < LOOKED_UP_SHORTS by DOUBLE_LANES:
+            store_doubles(sums + lag + start, repeat_double(0))
         start = 0
         while start < length - lag - 1:
             count = min(table.block, length - lag - 1 - start)

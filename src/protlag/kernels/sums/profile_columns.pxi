@@ -48,21 +48,21 @@ cdef inline void add_distances(
     """Add the squared differences between `count` rows of one track and of each of ten."""
     cdef Doubles totals[GROUPS]
     cdef Doubles x, y
-    cdef Py_ssize_t i = 0
+    cdef Py_ssize_t i, whole = count & -DOUBLE_LANES
     cdef int track
     for track in range(GROUPS):
-        totals[track] = sums[track]
-    while i < count:
+        load(&totals[track], sums + track)
+    for i from 0 <= i < whole by DOUBLE_LANES:
         load(&x, one + i)
         for track in range(GROUPS):
             load(&y, ten + track * TRACK + i)
             y = subtract_doubles(x, y)
-            if count - i < DOUBLE_LANES:
-                y = first_lanes(y, count - i)
             totals[track] = multiply_add_doubles(totals[track], y, y)
-        i += DOUBLE_LANES
+    load(&x, one + whole)
     for track in range(GROUPS):
-        sums[track] = totals[track]
+        load(&y, ten + track * TRACK + whole)
+        y = first_lanes(subtract_doubles(x, y), count - whole)
+        store_doubles(<double*>(sums + track), multiply_add_doubles(totals[track], y, y))
 
 
 cdef inline void total_each(Doubles* vectors, Py_ssize_t count, double* totals) noexcept nogil:
@@ -88,8 +88,9 @@ cdef void mean_differences_in(const void* context, Py_ssize_t record, char* scra
     cdef double* row = row_of(&task.out, record)
     cdef Doubles sums[2 * COLUMNS]
     cdef double totals[2 * COLUMNS]
-    cdef Doubles total, values
-    cdef Py_ssize_t start, i, column, count, pairs = profile.length - 2
+    cdef Doubles parts[4]
+    cdef Doubles values
+    cdef Py_ssize_t start, i, column, part, count, pairs = profile.length - 2
     cdef double spread = 0
     if pairs <= 0:
         task.records.flags[record] |= SHORT
@@ -100,11 +101,14 @@ cdef void mean_differences_in(const void* context, Py_ssize_t record, char* scra
     for start from 0 <= start < pairs by TRACK_ROWS:
         count = load_tracks(&profile, start, tracks)
         for i from 0 <= i < count by DOUBLE_LANES:
-            total = repeat_double(0)
-            for column in range(COLUMNS):
-                load(&values, tracks + column * TRACK + i)
-                total = add_doubles(total, values)
-            store_doubles(means + i, divide_doubles(total, repeat_double(COLUMNS)))
+            for column in range(4):  # several sums, so that one need not wait for another
+                load(&parts[column], tracks + column * TRACK + i)
+            for column from 4 <= column < COLUMNS by 4:
+                for part in range(4):
+                    load(&values, tracks + (column + part) * TRACK + i)
+                    parts[part] = add_doubles(parts[part], values)
+            values = add_doubles(add_doubles(parts[0], parts[1]), add_doubles(parts[2], parts[3]))
+            store_doubles(means + i, divide_doubles(values, repeat_double(COLUMNS)))
         count = min(pairs - start, <Py_ssize_t>TRACK_ROWS)
         for column from 0 <= column < COLUMNS by GROUPS:
             add_distances(means, tracks + column * TRACK + 2, count, sums + column)
@@ -173,7 +177,7 @@ cdef ColumnTask column_task(job, scores, double[:, :] out, Py_ssize_t width) exc
 
 def mean_differences(job, scores, double[:, :] out):
     cdef ColumnTask task = column_task(job, scores, out, COLUMNS)
-    for_each_record(mean_differences_in, &task, &task.records, (COLUMNS + 1) * TRACK * 8)
+    for_each_record(mean_differences_in, &task, &task.records, (COLUMNS + 2) * TRACK * 8)
 
 
 def group_differences(job, scores, groups, double[:, :] out):

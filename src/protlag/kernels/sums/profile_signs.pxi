@@ -1,12 +1,12 @@
 # Means of standardised scores, and of their squared lagged differences, split by sign.
 
-# Uses vectors.pxi: add_doubles_to, load, multiply_add_doubles, repeat_double, subtract_doubles,
-#     take_negatives, COUNT_BASE, Doubles, DOUBLE_LANES
+# Uses vectors.pxi: add_doubles_to, first_lanes, load, multiply_add_doubles, repeat_double,
+#     subtract_doubles, take_negatives, COUNT_BASE, Doubles, DOUBLE_LANES
 # Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT,
 #     UNDEFINED
 # Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, Profile, ZSCORE
 
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 cdef enum:
     SIGNED_ROWS = 128
@@ -43,6 +43,8 @@ cdef inline void tally_columns(
             if differences:
                 load(&other, later + i + v * DOUBLE_LANES)
                 value = subtract_doubles(value, other)
+            if i - first + SIGN_SPAN > size:  # an odd row
+                value = first_lanes(value, size - i - v * DOUBLE_LANES)
             negative = take_negatives(value, &counts[v])
             value = subtract_doubles(value, negative)
             above[v] = multiply_add_doubles(above[v], value, value if differences else ones)
@@ -54,26 +56,14 @@ cdef inline void tally_columns(
         add_doubles_to(tally.negatives + i, subtract_doubles(counts[v], base))
 
 
-cdef inline void tally_steps(
-    const double* rows, const double* later, Py_ssize_t size, bint differences, Tally* tally
-) noexcept nogil:
-    cdef Py_ssize_t first
-    for first from 0 <= first < SIGN_SPAN by 5 * DOUBLE_LANES:
-        tally_columns(rows, later, size, differences, first, 3, tally)
-        tally_columns(rows, later, size, differences, first + 3 * DOUBLE_LANES, 2, tally)
-
-
 cdef inline void tally_signs(
     const double* rows, Py_ssize_t count, Py_ssize_t lag, bint differences, Tally* tally
 ) noexcept nogil:
-    cdef double last[2][SIGN_SPAN]  # an odd row and its partner, each before a row of zeros
-    cdef Py_ssize_t size = count // 2 * SIGN_SPAN
-    tally_steps(rows, rows + lag * COLUMNS, size, differences, tally)
-    if count > 0 and count % 2:
-        memset(last, 0, sizeof(last))
-        memcpy(last[0], rows + size, COLUMNS * sizeof(double))
-        memcpy(last[1], rows + size + lag * COLUMNS, COLUMNS * sizeof(double))
-        tally_steps(last[0], last[1], SIGN_SPAN, differences, tally)
+    cdef const double* later = rows + lag * COLUMNS
+    cdef Py_ssize_t first, size = count * COLUMNS
+    for first from 0 <= first < SIGN_SPAN by 5 * DOUBLE_LANES:
+        tally_columns(rows, later, size, differences, first, 3, tally)
+        tally_columns(rows, later, size, differences, first + 3 * DOUBLE_LANES, 2, tally)
 
 
 cdef inline double of_both_rows(const double* sums, Py_ssize_t column) noexcept nogil:
@@ -120,6 +110,6 @@ def signed_means(job, scores, double[:, :] out):
     task.records = records_of(job, task.batch.length)
     task.lags = max(out.shape[1] // (2 * COLUMNS) - 1, 0)
     task.out = output_of(out, &task.records, 2 * COLUMNS * (task.lags + 1))
-    task.rows_at = reserve(&used, (SIGNED_ROWS + task.lags) * COLUMNS * sizeof(double))
+    task.rows_at = reserve(&used, (SIGNED_ROWS + task.lags + 1) * COLUMNS * sizeof(double))
     task.tallies_at = reserve(&used, (task.lags + 1) * sizeof(Tally))
     for_each_record(split_by_sign_in, &task, &task.records, used)

@@ -37,6 +37,7 @@ cdef extern from "vectors.h" nogil:
     Doubles take_negatives(Doubles values, Doubles* count)
     Pairs interleave_shorts(Pairs a, Pairs b, int half)
     void add_whole_row(int32_t* sums, const int8_t* scores, int8_t floor)
+    Pairs rejoin_halves(Pairs low, Pairs high, int which)
     Pairs widen_levels(const void* levels, int size)
     Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b)
     Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b)
@@ -64,7 +65,7 @@ cdef extern from "vectors.h" nogil:
     void keep_in_register(...)
     void prefetch(const void* address)
     uint64_t equal_bits(const uint8_t* codes, uint8_t code)
-    int place_of_bit(uint64_t bits, uint64_t rank)
+    int place_of_bit(uint64_t bits, uint64_t rank, bint in_byte)
     int lowest_bit(uint64_t bits)
     int count_bits(uint64_t bits)
 
