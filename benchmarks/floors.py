@@ -34,6 +34,8 @@ def byte_work(descriptor, batch, has_float_scales):
         is_standardized = name in ("pse-pssm", "dp-pssm")
         is_whole = batch.scores.itemsize == 1 and not getattr(descriptor, "normalize", None)
         size = 8 if is_standardized or not is_whole else 2 if name == "pssm-trigrams" else 1
+        if size == 8 and lag >= 3 and descriptor.width > 100 * lag:
+            size *= 8 / 20  # Winograd's method
         return size * (ROW_WORK.get(name, descriptor.width) + 60 * is_standardized)
     size = 8 if has_float_scales else 2
     if name == "cksaap":
