@@ -28,7 +28,7 @@ from .states import looks_like_states
 from .views import PADDING
 
 TOO_LONG = f"longer than the limit of {MAX_RECORD_LENGTH:,} residues"
-SAMPLE_LETTERS, SAMPLE_RECORDS = 1 << 16, 1000
+FIRST_LETTERS, SAMPLE_LETTERS, SAMPLE_RECORDS = 256, 1 << 16, 1000
 # Less than both of these could as well be a few peptides rich in A, C, G and T.
 ENOUGH_IN_ALL, ENOUGH_IN_ONE = 60, 20
 BASES = b"ACGTUN"
@@ -69,27 +69,57 @@ def survey(batch: Sequences, marks: Marks | None, alphabet: str | None) -> Surve
         else:
             window = _shared_length(lengths[lengths > 0])
     if alphabet:
-        return Survey("protein" if alphabet == "protein" else "nucleotide", True, window, is_small)
-    start = batch.letters[:256].tobytes()
+        return Survey(_stated_kind(alphabet), True, window, is_small)
+    start = batch.letters[:FIRST_LETTERS].tobytes()
     if start[:3].decode() in THREE_LETTER_CODES:
         speaks_for_itself = marks is not None and marks["bits"][0] & Mark.DOUBTFUL
         sequences = [text[:300] for text in batch[:SAMPLE_RECORDS] if text]
         if not speaks_for_itself and spells_three_letter_codes(sequences):
             raise batch.error(0, f"{THREE_LETTERS}; if these are one-letter codes, {IF_PROTEIN}")
-    may_be_states = len(start) >= ENOUGH_IN_ALL and not NO_STATES.search(start)
-    if may_be_states and looks_like_states(batch.letters[:SAMPLE_LETTERS].tobytes().decode()):
+    if _may_be_states(start) and looks_like_states(
+        batch.letters[:SAMPLE_LETTERS].tobytes().decode()
+    ):
         raise batch.error(0, STATES_ONLY)
-    if start and 5 * _count(start, NO_BASES) >= len(start):
-        return Survey("protein", False, window, is_small)
-    return Survey(guess_kind(batch.letters, batch.offsets), False, window, is_small)
+    kind = "protein" if _cannot_be_bases(start) else guess_kind(batch.letters, batch.offsets)
+    return Survey(kind, False, window, is_small)
+
+
+def plain_kind(letters: bytes, bits: int, alphabet: str | None) -> str | None:
+    """The kind of a lone record, unless `survey` or `clean` could have more to say of it."""
+    if not letters or bits not in (0, Mark.BASES):
+        return None
+    if alphabet:
+        return _stated_kind(alphabet)
+    start = letters[:FIRST_LETTERS]
+    if start[:3].decode() in THREE_LETTER_CODES or _may_be_states(start):
+        return None
+    kind = (
+        "protein" if _cannot_be_bases(start) else _kind_of(letters[:SAMPLE_LETTERS], len(letters))
+    )
+    return None if bits and kind == "protein" else kind
+
+
+def _stated_kind(alphabet: str) -> str:
+    return "protein" if alphabet == "protein" else "nucleotide"
+
+
+def _cannot_be_bases(start: bytes) -> bool:
+    return 5 * _count(start, NO_BASES) >= len(start) > 0
+
+
+def _may_be_states(start: bytes) -> bool:
+    return len(start) >= ENOUGH_IN_ALL and not NO_STATES.search(start)
 
 
 def guess_kind(letters: Bytes, offsets: Integers) -> str | None:
     """Protein or nucleotide, if the first letters make that clear."""
-    sample = letters[:SAMPLE_LETTERS].tobytes()
+    longest = np.diff(offsets[:SAMPLE_RECORDS]).max(initial=0)
+    return _kind_of(letters[:SAMPLE_LETTERS].tobytes(), longest)
+
+
+def _kind_of(sample: bytes, longest: int) -> str | None:
     if not _is_mostly_bases(sample):
         return "protein" if 50 * _count(sample, NO_BASES) >= len(sample) else None
-    longest = np.diff(offsets[:SAMPLE_RECORDS]).max(initial=0)
     # Poly-A and (GA)n are proteins, too.
     common = sum(20 * _count(sample, base) >= len(sample) for base in (b"A", b"C", b"G", b"TU"))
     is_enough = len(sample) >= ENOUGH_IN_ALL or longest >= ENOUGH_IN_ONE
@@ -102,7 +132,7 @@ def clean(
     """The batch with its kind and its padding, and the faults by record."""
     batch = replace(batch, kind=found.kind)
     # Few records have any mark, so all that follows looks only at those.
-    odd = np.flatnonzero(marks["bits"] != Mark.SMALL * found.is_small)
+    odd = (marks["bits"] != Mark.SMALL * found.is_small).nonzero()[0]
     faults = _find_faults(batch, odd, marks[odd], found, text_of) if len(odd) else {}
     if len(batch.letters) > MAX_RECORD_LENGTH:
         too_long = np.flatnonzero(batch.lengths > MAX_RECORD_LENGTH).tolist()
@@ -214,8 +244,8 @@ def _window(lengths: Integers, marks: Marks) -> int | None:
 
 def _shared_length(lengths: Integers) -> int | None:
     """That of nine in ten."""
-    if not len(lengths):
-        return None
+    if len(lengths) < 2:
+        return int(lengths[0]) if len(lengths) else None
     usual = int(np.sort(lengths)[len(lengths) // 2])
     return usual if 10 * np.count_nonzero(lengths == usual) >= 9 * len(lengths) else None
 

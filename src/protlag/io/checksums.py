@@ -57,11 +57,15 @@ class FileSet:
 
     def check_unchanged(self, workers: Workers) -> None:
         """Of many files, only the large ones: a small one is read in one go, and checked then."""
-        is_few = len(self.paths) <= FILES_AT_A_TIME
-        chosen = np.flatnonzero(is_few | (self.status["size"] > 1 << 20))
-        now = _stat([self.paths[index] for index in chosen.tolist()], workers)
-        for index in chosen[now != self.status[chosen]]:
-            raise InputError(CHANGED, self.paths[index])
+        paths, before = self.paths, self.status
+        if len(paths) > FILES_AT_A_TIME:
+            large = np.flatnonzero(before["size"] > 1 << 20)
+            paths, before = [paths[index] for index in large.tolist()], before[large]
+        for path, now, then in zip(
+            paths, _stat(paths, workers).tolist(), before.tolist(), strict=True
+        ):
+            if now != then:
+                raise InputError(CHANGED, path)
 
     def read(self, start: int, stop: int) -> bytearray:
         """These bytes of the stream."""

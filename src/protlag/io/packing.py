@@ -1,6 +1,7 @@
 """Turn what the parsers give into batches."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from ..batches import Facts, Profiles, Sequences, offsets_of
 from ..batches.profiles import NO_PERCENTAGES
 from ..errors import InputError
+from ..kernels import Bytes
 from ..report import Report
 from .options import ReadOptions
 from .records import ONLY_KEY, AnyBatch, Item, Profile
 
 # Small files, and the pieces between rejects, are joined up to this many letters.
 BATCH_LETTERS, RECORD_LETTERS = 1 << 19, 64
+MOST_RESERVED = 1 << 30  # bytes, for letters that are yet to be read
 
 
 def pack_items(items: Iterable[Item], options: ReadOptions, report: Report) -> list[Item]:
@@ -97,6 +100,23 @@ def join_batches(batches: list[AnyBatch]) -> AnyBatch:
     if isinstance(joined, Sequences):
         joined.kind = next(iter(first), None)
     return joined
+
+
+def pool_letters(batches: Iterable[AnyBatch], expected: int) -> tuple[Bytes, list[AnyBatch]]:
+    """All the letters end to end, and the batches without them.
+
+    Each batch's memory then serves the next, which costs far less than fresh pages do.
+    """
+    letters, end, rest = np.empty(min(expected, MOST_RESERVED), np.uint8), 0, []
+    for batch in batches:
+        start, end = end, end + len(batch.letters)
+        if end > len(letters):
+            letters.resize(end + end // 4, refcheck=False)
+        letters[start:end] = batch.letters
+        rest.append(replace(batch, letters=np.empty(0, np.uint8)))
+    if 2 * end < len(letters):
+        letters.resize(end, refcheck=False)
+    return letters[:end], rest
 
 
 def _kind_of(item: Item) -> str | None:

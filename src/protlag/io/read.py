@@ -26,7 +26,7 @@ def read_sequences(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Sequences
     (8, 'H6QJ35')
     """
     with Report() as report:
-        source = Source(inputs, ReadOptions.of(options), "sequences", report)
+        source = Source(inputs, ReadOptions.of(options), "sequences", report, takes_checksums=False)
         return cast(Sequences, source.read(report))
 
 
@@ -47,5 +47,5 @@ def read_profiles(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Profiles:
     ('H6QJ35', 20)
     """
     with Report() as report:
-        source = Source(inputs, ReadOptions.of(options), "profiles", report)
+        source = Source(inputs, ReadOptions.of(options), "profiles", report, takes_checksums=False)
         return cast(Profiles, source.read(report))

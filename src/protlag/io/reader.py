@@ -1,13 +1,14 @@
 """Read the entries of an input. `split` cuts them into chunks, and `read` parses one."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from ..batches import Profiles, offsets_of
+from ..batches import Facts, Profiles, offsets_of
 from ..core.definition import Kind
 from ..errors import InputError
 from ..kernels import Bytes, Integers
@@ -16,8 +17,8 @@ from . import chunks, files
 from .checksums import CHANGED, Checksum, FileSet
 from .chunks import ByteRange, Chunk, Files, Share, Streamed
 from .discovery import InputList
-from .files import MAGIC, Block, InputFile, name_of
-from .formats import FORMATS, psiblast
+from .files import MAGIC, Block, Entry, InputFile, name_of
+from .formats import FORMATS, fasta, psiblast
 from .labelling import label_by_place, label_of
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of, without_compression
 from .options import PLACES, SEQUENCE_FORMATS, ReadOptions
@@ -58,15 +59,16 @@ class Reader:
         first: int,
         options: ReadOptions,
         kind: Kind | None,
+        takes_checksums: bool,
     ) -> None:
         """`first` is where the inputs' files start in the set. Without `kind`, they decide it."""
         self.inputs, self.entries, self.options = inputs, inputs.entries, options
-        self.file_set, self.wanted = file_set, kind
+        self.file_set, self.wanted, self.takes_checksums = file_set, kind, takes_checksums
         # Each entry's place in the set, or -1 if it is no file of its own
         self.places = np.array(inputs.places, np.int64)
         self.places[self.places >= 0] += first
-        self.sizes = np.append(file_set.status["size"], 0)[self.places]
-        for index in np.flatnonzero(self.places < 0).tolist():
+        self.sizes = np.concatenate((file_set.status["size"], [0]))[self.places]
+        for index in (self.places < 0).nonzero()[0].tolist():
             size = self.entries[index].size  # type: ignore[union-attr]
             self.sizes[index] = UNKNOWN_SIZE if size is None else size
         self.kind: Kind = kind or self._sniff_kind()
@@ -123,7 +125,8 @@ class Reader:
                 # Of a record past the limit, just enough is read to refuse it.
                 end = min(stop, start + files.BLOCK_SIZE + parser.limit)
                 text = self.file_set.read(base + start, base + end)
-                parsed.checksums[base + start] = Checksum.of(text)
+                if self.takes_checksums:
+                    parsed.checksums[base + start] = Checksum.of(text)
                 block = Block(text, path, start, is_last=stop == self.sizes[index])
                 if end < stop:
                     return Parsed([block.error(parser.too_long, max(parser.boundary(text), 0))])
@@ -146,7 +149,8 @@ class Reader:
         entries, sizes = [self.entries[index] for index in indices], self.sizes[indices]
         is_small = sizes <= max(chunks.FILES_BYTES.values())
         data, offsets, were_read = chunks.load_files(entries, sizes * is_small)
-        self._add_checksums(indices, data, offsets, were_read, parsed)
+        if self.takes_checksums:
+            self._add_checksums(indices, data, offsets, were_read, parsed)
         others: dict[int, list[Item]] = {}
         for place in (place for place, was_read in enumerate(were_read) if not was_read):
             others[place] = [self._not_read(indices[place], is_small[place])]
@@ -155,12 +159,14 @@ class Reader:
         if are_packed and self.kind == "profiles" and self.options.format in (None, "psiblast"):
             plain = psiblast.parse_plain(data[: offsets[-1]], offsets, entries)
             rest = np.flatnonzero(plain.lengths == 0).tolist()
-            if (place_name := self.options.label) in PLACES:
-                labels = [label_of(name_of(entry), place_name) for entry in entries]
-                plain.facts = replace(plain.facts, label=np.array(labels, object))
-        for place in (place for place in rest if place not in others):
-            text = data[offsets[place] : offsets[place + 1]].tobytes()
-            others[place] = self._parse_file(indices[place], text, parsed.report)
+            plain.facts = self._with_labels(plain.facts, entries)
+        view, bounds = data.data, offsets.tolist()
+        texts = {p: view[bounds[p] : bounds[p + 1]] for p in rest if p not in others}
+        if self.kind == "sequences" and len(texts) > 1:
+            others |= self._single_records(entries, texts)
+        for place, text in texts.items():
+            if place not in others:
+                others[place] = self._parse_file(indices[place], bytes(text), parsed.report)
         return plain, others
 
     def name_profiles(self, items: list[Item], block: Block, before: int) -> None:
@@ -247,6 +253,35 @@ class Reader:
         if self.kind == "profiles":
             self.name_profiles(items, block, 0)
         return items
+
+    def _single_records(
+        self, entries: list[Entry], texts: dict[int, memoryview]
+    ) -> dict[int, list[Item]]:
+        """The items of the FASTA files that hold one plain record. A run's first has them all."""
+        options, found = self.options, dict[int, list[Item]]()
+        if options.keep or options.label not in (None, *PLACES):
+            return found
+        records = [b">"] * len(entries)  # an empty record is not plain
+        for place, text in texts.items():
+            if bytes(text[:1]) != b">":
+                continue
+            file = InputFile(entries[place], bytes(text))
+            with suppress(InputError):  # `_parse_file` reports it
+                if self._format_of(file, Report()) == "fasta" and fasta.is_one_record(file):
+                    records[place] = file.head
+        for run, batch in fasta.plain_records(records, options.alphabet):
+            batch.path = name_of(entries[run.start]) if len(batch) == 1 else None
+            batch.facts = self._with_labels(batch.facts, entries[run])
+            found |= {place: [] for place in range(run.start, run.stop)}
+            found[run.start] = [batch]
+        return found
+
+    def _with_labels(self, facts: Facts, entries: list[Entry]) -> Facts:
+        """Of a batch with a record for each of these files."""
+        if (place := self.options.label) not in PLACES:
+            return facts
+        labels = [label_of(name_of(entry), place) for entry in entries]
+        return replace(facts, label=np.array(labels, object))
 
     def _not_read(self, index: int, is_small: bool) -> Item:
         """Why a file could not be loaded with the others."""

@@ -21,6 +21,7 @@ OPENINGS = {
 }
 # As PSI-BLAST writes it: a title, which may have been lost, and a heading of letters alone
 PSIBLAST = re.compile(rb"(Last position-specific.*\s+)?(?:[A-Z][ \t]+){19}[A-Z]\s+(?=([A-Z])?)")
+HEADER = re.compile(rb"(?:^|[\r\n])[ \t]*>")
 SAMPLED_ROWS, TITLE_LINES = 200, 50
 NOT_INSERTED = (ascii_lowercase + "." + whitespace).encode()
 
@@ -28,14 +29,15 @@ NOT_INSERTED = (ascii_lowercase + "." + whitespace).encode()
 def recognise(file: InputFile, wanted: str | None = None) -> str:
     """`wanted` is "sequences" or "profiles", and settles what could be either."""
     start = with_blanks(file.head[:4096]).lstrip()
-    if _is_psiblast(start, file.head):
-        return "psiblast"
-    plain = start[:40].lstrip(b'"').lower()
-    for opening, format_name in OPENINGS.items():
-        if plain.startswith(opening.lower()):
-            return format_name
-    if start.startswith((b">", b";", b"#")) and re.search(rb"(?:^|[\r\n])[ \t]*>", file.head):
-        if re.match(rb">[PF]1;", start):
+    if not start.startswith(b">"):
+        if _is_psiblast(start, file.head):
+            return "psiblast"
+        plain = start[:40].lstrip(b'"').lower()
+        for opening, format_name in OPENINGS.items():
+            if plain.startswith(opening.lower()):
+                return format_name
+    if start.startswith((b">", b";", b"#")) and HEADER.search(file.head):
+        if start.startswith((b">P1;", b">F1;")):
             raise InputError("this is the PIR format; convert it to FASTA", file.name)
         return "a3m" if wanted != "sequences" and _is_a3m(file, wanted) else "fasta"
     if file.head[1:4] == HMMER_BINARY:

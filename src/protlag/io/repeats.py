@@ -33,5 +33,5 @@ class SeenIds:
             report.add(UNCHECKED, names[:1])
         ids = Texts.of(names)
         hashes = _texts.hash_each(ids.data, ids.offsets)
-        found = np.flatnonzero(_texts.find_repeats(hashes, self.slots, has_room))
+        found = _texts.find_repeats(hashes, self.slots, has_room).nonzero()[0]
         report.add(DUPLICATE, (ids[index] for index in found), len(found))

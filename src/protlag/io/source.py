@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from os import PathLike, fspath
 from typing import Any, cast
 
@@ -16,14 +17,14 @@ from ..errors import InputError, ParameterError
 from ..kernels import default_threads
 from ..report import Report
 from ..workers import Workers
-from .checksums import Checksum, FileSet
+from .checksums import FILES_AT_A_TIME, Checksum, FileSet
 from .discovery import InputList
 from .labelling import labelled_by_name
 from .matching import Matcher
 from .options import PLACES, Inputs, ReadOptions
 from .ordering import Pass
 from .output.rows import FIELDS, Fields
-from .packing import join_batches, join_small, pack_profiles
+from .packing import join_batches, join_small, pack_profiles, pool_letters
 from .reader import Reader
 from .records import AnyBatch, Item
 from .repeats import SeenIds
@@ -35,10 +36,15 @@ class Source:
     """An input whose files have been found. Nothing is parsed until `batches` or `read`."""
 
     def __init__(
-        self, inputs: Inputs, options: ReadOptions, kind: Kind | None, report: Report
+        self,
+        inputs: Inputs,
+        options: ReadOptions,
+        kind: Kind | None,
+        report: Report,
+        takes_checksums: bool = True,
     ) -> None:
         """`kind` is what the files must hold, or None to go by the first of them."""
-        self.options, self.threads = options, options.threads or default_threads()
+        self.options = options
         self.lists = [InputList(inputs, report)]
         if options.sequences is not None:
             if kind == "sequences":
@@ -47,9 +53,9 @@ class Source:
             if _names_files(options.sequences):
                 self.lists.append(InputList(options.sequences, report))
         paths = [path for found in self.lists for path in found.paths]
-        with Workers(self.threads) as workers:
+        with Workers(self.threads if len(paths) > FILES_AT_A_TIME else 1) as workers:
             self.files = FileSet(paths + [fspath(p) for p in [options.lookup] if p], workers)
-        self.reader = Reader(self.lists[0], self.files, 0, options, kind)
+        self.reader = Reader(self.lists[0], self.files, 0, options, kind, takes_checksums)
         self.kind = self.reader.kind
         is_alone = self.kind == "profiles" and options.sequences is None
         self._splits_names = is_alone and (options.label or "").startswith("header")
@@ -62,6 +68,10 @@ class Source:
         self.checksums: dict[int, Checksum] = {}  # of what has been read, by its place in `files`
         self.sources = Sources()  # of the profiles that have been read
         self._reading: Pass | Matcher | None = None
+
+    @cached_property
+    def threads(self) -> int:
+        return self.options.threads or default_threads()
 
     @property
     def fields(self) -> Fields:
@@ -117,9 +127,14 @@ class Source:
 
     def read(self, report: Report) -> AnyBatch:
         """All the records as one batch."""
-        is_small = self.reader.sizes.sum() < 1 << 22  # starting threads would take longer
+        size = int(self.reader.sizes.sum())
+        is_small = size < 1 << 22  # starting threads would take longer
         with Workers(1 if is_small else self.threads) as workers:
-            return _joined(list(self.batches(workers, report)), self.kind)
+            batches = self.batches(workers, report)
+            if is_small or self.kind == "profiles":
+                return _joined(list(batches), self.kind)
+            letters, rest = pool_letters(batches, size)
+            return replace(_joined(rest, self.kind), letters=letters)
 
     def _accepted(self, items: Iterable[Item], report: Report) -> Iterator[AnyBatch]:
         def without_errors() -> Iterator[Item]:
@@ -142,7 +157,9 @@ class Source:
                 as_sequences(self.options.sequences, alphabet="protein", **columns)
             )
         options, first = replace(self.options, format=None), len(self.lists[0].paths)
-        reader = Reader(self.lists[1], self.files, first, options, "sequences")
+        reader = Reader(
+            self.lists[1], self.files, first, options, "sequences", self.reader.takes_checksums
+        )
         report = report if is_first_shard else Report()
         items = Pass(reader, workers, self.checksums).shard(1, 1, report)
         queries = cast(Sequences, _joined(list(self._accepted(items, report)), "sequences"))

@@ -1,13 +1,12 @@
 """FASTA."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-
-import numpy as np
+from itertools import groupby, pairwise
 
 from ...batches import Facts, Sequences, Texts
-from ...batches.cleaning import SAMPLE_RECORDS, TOO_LONG, Survey, clean, survey
+from ...batches.cleaning import SAMPLE_RECORDS, TOO_LONG, Survey, clean, plain_kind, survey
 from ...batches.lookalikes import STATES_BELOW, Fault, shorten
 from ...errors import InputError
 from ...kernels import Mark, Marks, _scan
@@ -25,6 +24,9 @@ HEADER_TOO_LONG = f"the header is longer than the limit of {MAX_HEADER_LENGTH:,}
 NO_HEADER = "no header line: a FASTA record starts with '>' and its name"
 NO_STATES = "no line of states as long as the sequence is under it, as annotated FASTA has"
 
+# The records, their marks, the scanner's table, and the number of lines
+Scan = tuple[Sequences, Marks, Marks, int]
+
 
 @dataclass(frozen=True)
 class FastaLayout:
@@ -34,6 +36,8 @@ class FastaLayout:
     format: str | None  # if the user gave one
     survey: Survey
     label_field: LabelField | None
+    head: bytes
+    scan: Scan  # of the head, which is all of a small file
 
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
@@ -42,8 +46,32 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
     return Parser(parse, _last_header, MAX_RECORD_TEXT, too_long)
 
 
+def is_one_record(file: InputFile) -> bool:
+    """Whether this whole file of FASTA is a header and lines that `check_layout` takes."""
+    text = file.head
+    if text.rfind(b">") != 0 or len(text) >= min(files.HEAD_SIZE - len(BOM), MAX_HEADER_LENGTH):
+        return False
+    try:
+        check_layout(text, file.name)
+    except InputError:
+        return False
+    return True
+
+
+def plain_records(texts: list[bytes], alphabet: str | None) -> Iterator[tuple[slice, Sequences]]:
+    """Scan texts of one record as one. Gives each run that needs neither cleaning nor a warning."""
+    batch, marks, _, _ = _scan_block(b"\n".join(text.removesuffix(b"\n") for text in texts), None)
+    letters, start = batch.letters.tobytes(), 0
+    spans = zip(marks["bits"].tolist(), pairwise(batch.offsets.tolist()), strict=True)
+    kinds = (plain_kind(letters[a:b], bits, alphabet) for bits, (a, b) in spans)
+    for kind, run in groupby(kinds):
+        places = slice(start, start := start + len(list(run)))
+        if kind:
+            yield places, replace(batch[places], kind=kind)
+
+
 def _parse_block(layout: FastaLayout, block: Block, report: Report) -> tuple[list[Item], int]:
-    text = _without_bare_header(block.text) if block.is_last else memoryview(block.text)
+    text = _without_bare_header(block.text) if block.is_last else block.text
     batch, faults, lines = _parse(text, layout, report)
     errors = {
         index: InputError(
@@ -64,7 +92,7 @@ def _find_layout(file: InputFile, options: ReadOptions) -> FastaLayout:
         head, _ = blank_out_states(head)
     elif format_name is None:
         check_layout(head, file.name)
-    batch, marks, records, _ = _scan_block(head, file.name)
+    batch, marks, records, _ = scan = _scan_block(head, file.name)
     try:
         found = survey(batch, marks, options.alphabet)
     except InputError as error:
@@ -72,15 +100,14 @@ def _find_layout(file: InputFile, options: ReadOptions) -> FastaLayout:
         raise InputError(error.cause, file.name, line, error.record) from None
     headers = _headers(head, records[1:SAMPLE_RECORDS]) if options.label else []
     field = label_field(options.label, headers, file.name)
-    return FastaLayout(file.name, format_name, found, field)
+    return FastaLayout(file.name, format_name, found, field, head, scan)
 
 
-def _headers(text: bytes | memoryview, records: Marks) -> list[str]:
+def _headers(text: Text, records: Marks) -> list[str]:
     return list(Texts.gather(text, records["id_start"], records["body_start"]))
 
 
-def _scan_block(text: bytes | memoryview, path: str) -> tuple[Sequences, Marks, Marks, int]:
-    """The records, their marks, the scanner's table, and the number of lines."""
+def _scan_block(text: Text, path: str | None) -> Scan:
     letters, records, lines = _scan.scan_fasta(text)
     ids = Texts.gather(text, records["id_start"][1:], records["id_end"][1:])
     ends = records["letters_end"]
@@ -89,13 +116,14 @@ def _scan_block(text: bytes | memoryview, path: str) -> tuple[Sequences, Marks, 
 
 
 def _parse(
-    text: bytes | memoryview, layout: FastaLayout, report: Report
+    text: Text, layout: FastaLayout, report: Report
 ) -> tuple[Sequences, dict[int, Fault], int]:
     """The records, their faults, and the number of lines. Index -1 is the text before them."""
     lacking_states: list[int] = []
     if layout.format == "annotated-fasta":
         text, lacking_states = blank_out_states(bytes(text))
-    batch, marks, table, lines = _scan_block(text, layout.path)
+    is_scanned = text is layout.head
+    batch, marks, table, lines = layout.scan if is_scanned else _scan_block(text, layout.path)
     preamble, records = table[0], table[1:]
 
     def body_of(index: int) -> bytes:
@@ -113,8 +141,8 @@ def _parse(
             del faults[index]
     faults |= dict.fromkeys(lacking_states, Fault(NO_STATES))
     faults |= {index: Fault(cause) for index, cause in causes.items()}
-    too_long = np.flatnonzero(records["body_start"] - records["start"] > MAX_HEADER_LENGTH)
-    faults |= dict.fromkeys(too_long.tolist(), Fault(HEADER_TOO_LONG))
+    too_long = records["body_start"] - records["start"] > MAX_HEADER_LENGTH
+    faults |= dict.fromkeys(too_long.nonzero()[0].tolist(), Fault(HEADER_TOO_LONG))
     faults = {
         i: Fault(cause, int(records["line"][i]) + line) for i, (cause, line) in faults.items()
     }
@@ -133,10 +161,10 @@ def _no_header(text: bytes, has_records: bool) -> Fault:
     return Fault(f"{NO_HEADER}. {advice}", line)
 
 
-def _without_bare_header(text: Text) -> memoryview:
+def _without_bare_header(text: Text) -> Text:
     """Scripts that write '>' after each record leave one at the end of the file."""
-    bare = re.search(rb"(?<![^\r\n])>\s*\Z", text[-1000:])
-    return memoryview(text)[: len(text) - len(bare[0]) if bare else None]
+    is_bare = text[-1000:].rstrip()[-2:] in (b">", b"\n>", b"\r>")
+    return text[: text.rindex(b">")] if is_bare else text
 
 
 def _last_header(text: Text) -> int:

@@ -35,24 +35,25 @@ class Record(NamedTuple):
 
 def check_layout(head: bytes, path: str) -> None:
     """Refuse a file in which all the first records have something else than residues."""
-    text, records = with_line_feeds(head), list[Record]()
+    text, records, bodies = with_line_feeds(head), list[Record](), list[list[str]]()
     for record in islice(_records(text), SAMPLE_RECORDS):
-        if len(record.filled) == 1 and not records and len(record.filled[0].split()) == 1:
-            return
-        records += [record] * bool(record.filled)
+        if filled := record.filled:
+            if len(filled) == 1 and not records and len(filled[0].split()) == 1:
+                return
+            records.append(record)
+            bodies.append(filled)
     if not records:
         return
-    first, bodies = records[0], [record.filled for record in records]
+    first, rows = records[0], bodies[0]
 
     def error(cause: str, line: int) -> InputError:
         return InputError(cause, path, text.count(b"\n", 0, first.start) + 1 + line, first.name)
 
-    rows = bodies[0]
-    has_cells = any(len(re.findall("[A-Za-z]", row)) > 1 or "." in row for row in rows[:5])
-    if len(rows) >= 5 and has_cells and all(map(RESIDUE_ROW.fullmatch, rows)):
+    is_by_row = len(rows) >= 5 and all(map(RESIDUE_ROW.fullmatch, rows))
+    if is_by_row and any(len(re.findall("[A-Za-z]", row)) > 1 or "." in row for row in rows[:5]):
         raise error("there is a row for each residue; join the residues into one line of FASTA", 1)
-    is_irregular = not is_plainly_wrapped(bodies)
     if tracks := split_tracks(first.lines):
+        is_irregular = not is_plainly_wrapped(bodies)
         found = list(filter(None, (split_tracks(record.lines) for record in records)))
         others = [other for each in found for other in each.others]
         # A tag that all the records share is no line of states, if it follows a usual wrap.
@@ -62,7 +63,7 @@ def check_layout(head: bytes, path: str) -> None:
         is_clear = is_irregular or has_few_symbols or any(map(looks_like_states, others))
         if is_clear and 4 * len(found) > 3 * len(records):
             raise error(f"{STATES_BELOW}. {STATES_ADVICE}", tracks.first_other)
-    if label := _closing_label(bodies):
+    if len(bodies) > 1 and (label := _closing_label(bodies)):
         cause = f"each record ends in text such as {label!r}, which looks like a label"
         raise error(f"{cause}; move it to the header, as in >name|label. {IF_PLAIN}", len(rows))
 
