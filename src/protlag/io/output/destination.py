@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..._platform import locked_folder
 from ...core.parameters import check_int
 from ...errors import ParameterError
 from ...workers import Workers
@@ -49,7 +50,8 @@ class Destination:
             return
         real = Path(os.path.realpath(self.path))
         suffixes = (*self.format.side_files, RECIPE)  # every format removes an older recipe
-        protect([self.path, *(beside(real, suffix) for suffix in suffixes)], inputs)
+        with locked_folder(real.parent):  # another run may be replacing these files
+            protect([self.path, *(beside(real, suffix) for suffix in suffixes)], inputs)
 
     def entry(self, rows: int) -> OutputEntry:
         return {"format": self.format.name, "precision": self.precision, "rows": rows}
