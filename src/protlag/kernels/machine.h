@@ -1,6 +1,7 @@
 /* What this CPU can run, and the OpenMP calls, stubbed where there is no OpenMP. */
 #if defined(__x86_64__)
-#define HAS(feature) __builtin_cpu_supports(feature)
+/* Not every runtime looks at the CPU by itself when a library loads. */
+#define HAS(feature) (__builtin_cpu_init(), __builtin_cpu_supports(feature))
 #else
 #define HAS(feature) 0
 #endif
