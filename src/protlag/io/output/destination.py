@@ -79,7 +79,8 @@ def protect(outputs: Iterable[Path], inputs: Iterable[Protected]) -> None:
             if _is_among(path, one):
                 raise ParameterError(f"{path} is also an input: give the output another name")
     for path in existing:
-        if path.is_dir() or not os.access(path, os.W_OK):
+        # Another run on this output may just have removed the file.
+        if path.is_dir() or (not os.access(path, os.W_OK) and path.exists()):
             code = errno.EISDIR if path.is_dir() else errno.EACCES
             raise OSError(code, os.strerror(code), str(path))
 
