@@ -40,13 +40,23 @@ blocks = [result[0] if isinstance(result, tuple) else result for result in resul
 """,
     ),
 }
-FRAME = """from time import perf_counter
+# Under the launcher, protlag loads within the tool's import, and that time is protlag's.
+FRAME = """import sys
+from time import perf_counter
+loading = []
+if swapping := sys.modules.get("protlag.compat.swapping"):
+    def swap(module, swap=swapping.swap):
+        started = perf_counter()
+        swap(module)
+        loading.append(perf_counter() - started)
+    swapping.swap = swap
+started = perf_counter()
 {imports}
-import numpy, sys
 imported = perf_counter()
 {work}
+print(imported - started - sum(loading), perf_counter() - imported + sum(loading))
+import numpy
 numpy.save(sys.argv[1], numpy.hstack(blocks))
-print(perf_counter() - imported)
 """
 LAUNCHER = ("-m", "protlag.compat")
 
@@ -57,10 +67,10 @@ def python(folder, *words):
 
 
 def timed(folder, *words):
-    """The seconds of the whole process, and of its work after the imports."""
+    """The seconds of the process, of the tool's own import, and of all else that it does."""
     printed = []
     whole = seconds(lambda: printed.extend(python(folder, *words).split()))
-    return whole, float(printed[-1])
+    return whole, *map(float, printed[-2:])
 
 
 def main():
@@ -78,19 +88,14 @@ def main():
         for tool in filter(find_spec, tools):
             imports, work = SCRIPTS[tool]
             (folder / "script.py").write_text(FRAME.format(imports=imports, work=work))
-            (folder / "imports.py").write_text(
-                FRAME.format(imports=imports, work="blocks = [numpy.zeros(1)]")
-            )
             theirs = timed(folder, "script.py", "theirs.npy")
             ours = min(timed(folder, *LAUNCHER, "script.py", "ours.npy") for _ in range(3))
-            bare = min(timed(folder, "imports.py", "none.npy") for _ in range(3))
             found, expected = (np.load(folder / f"{side}.npy") for side in ("ours", "theirs"))
             np.testing.assert_allclose(found, expected, 1e-12, 1e-12)
             print(
                 f"{tool}: {theirs[0]:.2f} s, and {ours[0]:.2f} s under the launcher. "
-                f"Without the {bare[0]:.2f} s of the tool's own import, that is "
-                f"{(theirs[0] - bare[0]) / (ours[0] - bare[0]):.0f}x. "
-                f"The work alone takes {theirs[1]:.2f} s and {ours[1]:.3f} s."
+                f"Apart from the tool's import, {theirs[2] + plain:.2f} s and "
+                f"{ours[2] + launched:.3f} s: {(theirs[2] + plain) / (ours[2] + launched):.0f}x"
             )
 
 

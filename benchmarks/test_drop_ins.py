@@ -34,7 +34,7 @@ PROPY_FUNCTIONS = [
 ]
 PROTLEARN = [
     *("aac", "ngram", "cksaap", "ctd", "ctdc", "ctdt", "ctdd", "paac", "apaac", "socn", "qso"),
-    *("moreau_broto", "moran", "geary"),
+    *("moreau_broto", "moran", "geary", "aaindex1", "atc", "binary", "entropy"),
 ]
 PROTPY = [
     *("amino_acid_composition", "dipeptide_composition", "tripeptide_composition", "cksaap", "dde"),
@@ -47,7 +47,7 @@ PROTPY = [
 OMEGA = [
     *("AAC", "DPC type 1", "TPC type 1", "CKSAAP type 1", "DDE", "CTDC", "CTDT", "CTDD", "CTriad"),
     *("KSCTriad", "PAAC", "APAAC", "SOCNumber", "QSOrder", "NMBroto", "Moran", "Geary"),
-    *("AC", "CC", "ACC"),
+    *("AC", "CC", "ACC", "GAAC", "CKSAAGP type 1", "ASDC", "DistancePair", "PseKRAAC type 1"),
 ]
 
 

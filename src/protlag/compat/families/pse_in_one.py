@@ -21,7 +21,7 @@ from ...kernels._decimals import find_near_ties, round_exactly
 from ...tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
 from ...tables.groups import named_groups
 from ...tables.scale_names import Table, builtin_scales, collection, plain_name
-from .base import SequenceConvention
+from .base import OverCore, SequenceConvention
 from .ties import total
 
 OWN_TABLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "conventions")
@@ -49,7 +49,7 @@ class Mode(SequenceConvention):
             round_exactly(out, self.decimals)
 
 
-class LikeCore(Mode):
+class LikeCore(Mode, OverCore):
     """A mode that differs from a descriptor of the core only in its defaults and its rounding."""
 
     k: int = 3
@@ -58,23 +58,8 @@ class LikeCore(Mode):
     checks = {"k": integer(1, 100), "alphabet": alphabet_name}
 
     @cached_property
-    def core(self) -> descriptors.Descriptor:
-        raise NotImplementedError
-
-    @cached_property
     def width(self) -> int:
         return self.core.width
-
-    @property
-    def reach(self) -> int:
-        return self.core.min_length
-
-    @property
-    def cost(self) -> int:
-        return self.core.cost
-
-    def labels(self) -> Labels | Collection[str]:
-        return self.core.labels()
 
     def unrounded(self, batch: Sequences, out: Floats, job: Job) -> None:
         self.core.compute(batch, out, job)
@@ -89,7 +74,7 @@ class Kmers(LikeCore):
     checks = {"reverse_complement": true_or_false}
 
     @cached_property
-    def core(self) -> descriptors.Descriptor:
+    def core(self) -> descriptors.SequenceDescriptor:
         return descriptors.Kmer(
             k=self.k, alphabet=self.alphabet, reverse_complement=self.reverse_complement
         )
@@ -104,7 +89,7 @@ class Mismatches(LikeCore):
     decimals = None
 
     @cached_property
-    def core(self) -> descriptors.Descriptor:
+    def core(self) -> descriptors.SequenceDescriptor:
         return descriptors.Kmer(k=self.k, alphabet=self.alphabet, counts=True, mismatches=1)
 
 
@@ -116,7 +101,7 @@ class Subsequences(LikeCore):
     decimals = 4
 
     @cached_property
-    def core(self) -> descriptors.Descriptor:
+    def core(self) -> descriptors.SequenceDescriptor:
         return descriptors.Subsequence(k=self.k, decay=self.decay, alphabet=self.alphabet)
 
 

@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from ...batches import Sequences
 from ...core.parameters import one_of
-from ...descriptors import Positional, ScaleMeans
+from ...descriptors import Positional
 from ...errors import import_extra
 from ...kernels import Floats
 from ...tables import CLASSIC_SCALES, PROTEIN, read_numbers
+from ...tables.scales import raw_scales
 from ..calls import made, packed, rows_of
 from ..conventions.ifeature_positions import FOLDER, aaindex_ids
 from ..conventions.protlearn import protlearn
@@ -200,7 +201,7 @@ def aaindex1(
     X: Any, *, standardize: str = "none", start: int = 1, end: int | None = None
 ) -> tuple[Floats, Any]:
     """The mean of each of the 553 complete entries of AAindex, and their ids."""
-    values = _values(made(ScaleMeans, properties=aaindex_ids()), X, start, end)
+    values = _values(made(protlearn.aac), X, start, end) @ raw_scales(aaindex_ids()).T
     names = import_extra("pandas", "pandas").Series(aaindex_ids()).values
     return _standardized(values, standardize), names
 
