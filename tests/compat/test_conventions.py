@@ -114,7 +114,7 @@ def test_a_negative_denominator_is_used_and_a_zero_one_is_nan():
     alternating = {"sign": {letter: (-1) ** number for number, letter in enumerate(RESIDUES)}}
     row = propy.apaac(lag=1, weight=2, properties=alternating)("ACAC")
     assert (row[0], row[20]) == (-50, 200)
-    with pytest.warns(DataWarning, match="denominator"):
+    with pytest.warns(DataWarning, match="propy.apaac"):
         assert np.isnan(propy.apaac(lag=1, weight=1, properties=alternating)("ACAC")).all()
 
 
