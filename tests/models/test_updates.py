@@ -262,6 +262,7 @@ def test_no_bit_depends_on_threads_pieces_or_the_way_in(scan, tmp_path, monkeypa
     flags = [flag for name in names for flag in ("-d", name)]
     assert main([*scan, str(fasta), *flags, "--threads", "3", "-q", "-o", str(output)]) == 0
     np.testing.assert_array_equal(np.load(output), expected)
+    pytest.importorskip("sklearn")
     encoder = pytest.importorskip("protlag.sklearn").Encoder(names)
     np.testing.assert_array_equal(encoder.fit_transform(views), expected)
 
