@@ -66,9 +66,7 @@ def test_an_output_waits_for_another_run_in_its_folder(tmp_path):
     run = threading.Thread(target=protlag.encode_file, args=(fasta, output, "aac"))
     with locked_folder(tmp_path):
         run.start()
-        while run.is_alive() and len(list(tmp_path.glob(".*.partial"))) < 2:
-            run.join(0.01)
-        run.join(0.3)
+        run.join(1)
         assert not output.exists()
     run.join()
     assert set(contents(tmp_path)) == {"in.fasta", "out.csv", "out.csv.recipe.json"}

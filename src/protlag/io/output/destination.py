@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from ..._platform import locked_folder
-from ..._platform import locked_folder
 from ...core.parameters import check_int
 from ...errors import ParameterError
 from ...workers import Workers
@@ -80,16 +79,9 @@ def protect(outputs: Iterable[Path], inputs: Iterable[Protected]) -> None:
             if _is_among(path, one):
                 raise ParameterError(f"{path} is also an input: give the output another name")
     for path in existing:
-        if path.is_dir() or _is_read_only(path):
+        if path.is_dir() or not os.access(path, os.W_OK):
             code = errno.EISDIR if path.is_dir() else errno.EACCES
             raise OSError(code, os.strerror(code), str(path))
-
-
-def _is_read_only(path: Path) -> bool:
-    if os.access(path, os.W_OK):
-        return False
-    with locked_folder(path.parent):  # another run may be replacing the file
-        return path.exists() and not os.access(path, os.W_OK)
 
 
 def _is_among(path: Path, files: Path | int | FileSet) -> bool:
