@@ -221,6 +221,18 @@ PRIMITIVE void load_columns(const double *first, int step, Doubles *columns) {
 #endif
 }
 
+PRIMITIVE Doubles bytes_to_doubles(const int8_t *bytes) {
+#if VECTOR_BYTES == 64
+    return _mm512_cvtepi64_pd(_mm512_cvtepi8_epi64(_mm_loadl_epi64((const void *)bytes)));
+#elif VECTOR_BYTES == 32
+    int32_t four;
+    memcpy(&four, bytes, 4);
+    return _mm256_cvtepi32_pd(_mm_cvtepi8_epi32(_mm_cvtsi32_si128(four)));
+#else
+    return (Doubles){bytes[0], bytes[1]};
+#endif
+}
+
 /* One half of the 32-bit lanes, as doubles. */
 PRIMITIVE Doubles half_to_doubles(Pairs values, int half) {
 #if VECTOR_BYTES == 64

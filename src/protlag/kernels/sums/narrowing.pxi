@@ -5,7 +5,7 @@
 
 from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_IsContiguous, PyBuffer_Release
 from cpython.buffer cimport PyObject_GetBuffer
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uintptr_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint64_t, uintptr_t
 from libc.string cimport memcpy
 
 import numpy as np
@@ -22,25 +22,38 @@ ctypedef fused Number:
     double
 
 
+cdef inline uint64_t bits_of(double value) noexcept nogil:
+    cdef uint64_t bits = 0
+    memcpy(&bits, &value, 8)
+    return bits
+
+
 cdef inline bint narrow_some(const Number* values, Py_ssize_t count, int8_t* out) noexcept nogil:
     """A cast out of range is undefined, so adding moves a float's whole part to its low bits."""
     cdef Py_ssize_t i
     cdef int32_t bits = 0, differing = 0
-    cdef int64_t wide_bits = 0
+    cdef uint64_t wide_bits = 0, wide_differing = 0  # so that no lane changes width to be checked
+    cdef double shift = <int64_t>3 << 51
     cdef Number shifted
     for i in range(count):
-        if Number is float:
+        if Number is double:
+            shifted = values[i] + shift
+            wide_bits = bits_of(shifted) - bits_of(shift)
+            wide_differing |= bits_of(shifted - shift - values[i])
+        elif Number is int64_t:
+            wide_bits = values[i]
+        elif Number is float:
             shifted = values[i] + <float>(3 << 22)
             memcpy(&bits, &shifted, 4)
-        elif Number is double:
-            shifted = values[i] + <double>(<int64_t>3 << 51)
-            memcpy(&wide_bits, &shifted, 8)
-            bits = <int32_t>wide_bits
         else:
-            bits = <int32_t>values[i]
-        out[i] = <int8_t>bits
-        differing |= <Number><int8_t>bits != values[i]
-    return not differing
+            bits = values[i]
+        if sizeof(Number) == 8:
+            out[i] = <int8_t>wide_bits
+            wide_differing |= (wide_bits + 128) >> 8
+        else:
+            out[i] = <int8_t>bits
+            differing |= <Number><int8_t>bits != values[i]
+    return not differing and not wide_differing
 
 
 cdef bint narrow(const Number* values, Py_ssize_t count, int8_t* out) noexcept nogil:

@@ -1,7 +1,7 @@
 # Lagged products of a profile's columns: PSSM-DT, and the statistics that follow from it.
 
-# Uses vectors.pxi: lane_bytes, round_up, Doubles, INT_LANES, Pairs, Quads, QUAD_CAPACITY, Vector,
-#     QUAD_BIAS, VECTOR_BYTES
+# Uses vectors.pxi: lane_bytes, round_up, Doubles, INT_LANES, Pairs, Quads, QUAD_BIAS,
+#     QUAD_CAPACITY, Vector, VECTOR_BYTES
 # Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, COVARIANCE,
 #     Output, PRODUCT, Records, SHORT, SQUARED_DIFFERENCE
 # Uses profile_rows.pxi: has_whole_scores, load_rows, profiles_of, profile_of, score_range, COLUMNS,

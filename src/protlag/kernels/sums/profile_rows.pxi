@@ -1,8 +1,8 @@
 # The first step of every profile kernel: rows of scores, normalised as they are loaded.
 
-# Uses vectors.pxi: add_doubles, divide_by_known, fold_doubles, load, load_columns, look_up_doubles,
-#     multiply_doubles, repeat_double, round_up, store_doubles, subtract_doubles, Doubles,
-#     DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
+# Uses vectors.pxi: add_doubles, bytes_to_doubles, divide_by_known, fold_doubles, load,
+#     load_columns, look_up_doubles, multiply_doubles, repeat_double, round_up, store_doubles,
+#     subtract_doubles, Doubles, DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
 # Uses records.pxi: fill, length_of, Records, UNDEFINED
 
 from libc.math cimport NAN, fabs, sqrt
@@ -212,7 +212,7 @@ cdef void load_rows(
     const Profile* profile, Py_ssize_t start, Py_ssize_t count, double* rows
 ) noexcept nogil:
     """Write `count` normalised rows. Those past the profile's end are zeros."""
-    cdef Py_ssize_t i, size = max(min(count, profile.length - start), 0) * COLUMNS
+    cdef Py_ssize_t i, done = 0, size = max(min(count, profile.length - start), 0) * COLUMNS
     cdef const int8_t* small
     cdef const double* lookup = profile.lookup
     cdef double low = profile.low, inverse_span = 1 / profile.span
@@ -223,7 +223,11 @@ cdef void load_rows(
         if lookup != NULL:
             look_up_scores(lookup, small, size // COLUMNS, rows)
         else:
-            for i in range(size):
+            if VECTOR_BYTES > 16:  # where this beats the compiler's own vectors
+                done = size & -DOUBLE_LANES
+            for i from 0 <= i < done by DOUBLE_LANES:
+                store_doubles(rows + i, bytes_to_doubles(small + i))
+            for i in range(done, size):
                 rows[i] = small[i]
     if profile.scaling == MINMAX:
         for i in range(size):

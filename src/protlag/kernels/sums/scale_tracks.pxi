@@ -5,11 +5,11 @@
 # and centring cancels few digits. Every statistic follows from the products of two tracks and from
 # sums over their edges.
 
-# Uses vectors.pxi: add_quad_bias, add_lanes_to, clear, fold_doubles, fold_pairs, fold_quads,
+# Uses vectors.pxi: add_lanes_to, add_quad_bias, clear, fold_doubles, fold_pairs, fold_quads,
 #     keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles, look_up_shorts,
 #     multiply_add, multiply_add_doubles, repeat_double, repeat_int, short_table, store_doubles,
 #     store_lanes, subtract_doubles, total_lanes, widen_levels, Doubles, DOUBLE_LANES,
-#     FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, QUAD_BIAS, Quads, REGISTERS,
+#     FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, Quads, QUAD_BIAS, REGISTERS,
 #     ShortTable, Vector, VECTOR_BYTES
 # Uses records.pxi: fill, GEARY, MORAN, PRODUCT, SQUARED_DIFFERENCE
 # Uses codes.pxi: MAX_CODES

@@ -47,6 +47,7 @@ cdef extern from "vectors.h" nogil:
     Quads fold_quads "fold_pairs"(Quads a, Quads b, int level)
     Quads add_quad_bias(Quads bytes)
     Doubles fold_doubles(Doubles a, Doubles b, int level)
+    Doubles bytes_to_doubles(const int8_t* bytes)
     Doubles half_to_doubles(Pairs values, int half)
     void look_up_bytes(const uint8_t* table, const uint8_t* codes, uint8_t* out)
     ShortTable short_table(const int16_t* entries)
