@@ -472,7 +472,7 @@ PRIMITIVE ByteLanes at_most(ByteLanes bytes, uint8_t most) { return (ByteLanes)(
 
 PRIMITIVE ByteLanes alternate_parts(uint8_t even, uint8_t odd) {
     VECTOR(uint64_t) words;
-    EACH(i, DOUBLE_LANES) words[i] = (i / 2 % 2 ? odd : even) * 0x0101010101010101;
+    EACH(i, DOUBLE_LANES) words[i] = (i / 2 % 2 ? odd : even) * 0x0101010101010101ULL;
     return (ByteLanes)words;
 }
 
