@@ -17,12 +17,14 @@ from pathlib import Path
 
 import numpy as np
 
-from protlag.io.files import Block
-from protlag.io.formats.psiblast import PARSER
+from protlag.io.files import Block, InputFile
+from protlag.io.formats import psiblast
+from protlag.io.options import ReadOptions
 from protlag.kernels import Mark, _pack, _render, _scan, _texts, available_backends
 from protlag.report import Report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+PSIBLAST = psiblast.parser(InputFile("", b""), ReadOptions())
 PIECES = [
     *(bytes([byte]) for byte in b'>;#*,"-.+eE \t\r\n\0\xc2\xa0\xef0159AXaz@[`{'),
     *(b"\n>", b"\r\n", b"\xef\xbb\xbf", b"\xc2\xa0", b"-I", b"100", b"-128", b"1e999", b"9" * 25),
@@ -120,7 +122,7 @@ def check_profiles(text: bytes) -> None:
         exact_copy(text), np.array([0, len(text)])
     )
     if len(letters):
-        (profile,) = PARSER.parse(Block(text, ""), Report())[0]
+        (profile,) = PSIBLAST.parse(Block(text, ""), Report())[0]
         found = letters.tobytes(), scores.tobytes(), percentages.tobytes()
         assert found == (profile.letters, profile.scores, profile.percentages)
 

@@ -53,7 +53,10 @@ def test_mistakes_are_named(spec, message):
 def test_every_descriptor_reads_its_own_parameters():
     for name, cls in descriptor_classes().items():
         if not any(map(is_required, dataclasses.fields(cls))):
-            pairs = (f"{key}={format_value(value)}" for key, value in cls().parameters.items())
+            parameters = cls().parameters
+            if name == "ifeature.aaindex":  # it has a scale of its own, which only a file can give
+                del parameters["properties"]
+            pairs = (f"{key}={format_value(value)}" for key, value in parameters.items())
             assert parse_descriptor(f"{name}:{','.join(pairs)}") == cls()
 
 

@@ -88,7 +88,8 @@ class ByPosition(SequenceDescriptor):
             raise batch.error(
                 index,
                 f"it has {sizes[index]:,} positions, but {self.name} has length={self.length}. "
-                f"Give a greater length, cut windows first, or keep one end with Region({self!r}, {end}); "
+                "Give a greater length, cut windows first, or keep one end with "
+                f"Region({self!r}, {end}); "
                 f"on the command line, add {end} to the descriptor's parameters",
             )
         if self.align == "start":

@@ -157,7 +157,9 @@ class Reader:
         data, offsets = self._inflate(indices, data, offsets, others)
         plain, rest = None, list(range(len(entries)))
         if are_packed and self.kind == "profiles" and self.options.format in (None, "psiblast"):
-            plain = psiblast.parse_plain(data[: offsets[-1]], offsets, entries)
+            plain = psiblast.parse_plain(
+                data[: offsets[-1]], offsets, entries, self.options.backend
+            )
             rest = np.flatnonzero(plain.lengths == 0).tolist()
             plain.facts = self._with_labels(plain.facts, entries)
         view, bounds = data.data, offsets.tolist()

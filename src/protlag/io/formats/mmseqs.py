@@ -40,7 +40,7 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
         start, block = 0, block._replace(text=text)
         while (start := FILLER.match(text, start).end()) < len(text):  # type: ignore[union-attr]
             key = keys.get(block.start + start)
-            item, start = _read_profile(text, block, start)
+            item, start = _read_profile(text, block, start, options.backend)
             if isinstance(item, Profile) and keys and not (item.name or key):
                 item = InputError("the .index file beside it is that of another table", block.path)
             elif isinstance(item, Profile) and (key := item.name or key):
@@ -66,14 +66,16 @@ def _is_masked(profile: Profile) -> bool:
     return any(profile.letters[row] in COLUMNS for row in np.flatnonzero(~profile.matrix().any(1)))
 
 
-def _read_profile(text: bytes, block: Block, start: int) -> tuple[Profile | InputError, int]:
+def _read_profile(
+    text: bytes, block: Block, start: int, backend: str | None
+) -> tuple[Profile | InputError, int]:
     heading = HEADING.match(text, start)
     fields = heading[2].upper().split() if heading else []
     columns, end = b"".join(fields[:20]), heading.end() if heading else start + 1
     if not heading or sorted(columns) != sorted(COLUMNS):
         cause = "expected a heading of Pos, Cns and the 20 amino acids"
     else:
-        letters, scores, _, tail, end = _scan.scan_rows(text, heading.end(), 0, False)
+        letters, scores, _, tail, end = _scan.scan_rows(text, heading.end(), 0, False, backend)
         if letters and tail != len(fields) - 20:
             letters, end = b"", heading.end()
         if not NEXT.match(text, end):

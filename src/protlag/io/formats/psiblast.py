@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -26,12 +26,14 @@ NO_FOOTER = (
 
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
-    return PARSER
+    return profile_parser(partial(_profiles_in, options.backend), before(TITLE))
 
 
-def parse_plain(text: Bytes, offsets: Integers, entries: list[Entry]) -> Profiles:
+def parse_plain(
+    text: Bytes, offsets: Integers, entries: list[Entry], backend: str | None
+) -> Profiles:
     """A record for each file. It is empty unless the file is one sound profile and no more."""
-    letters, rows, scores, percentages, lambdas = _scan.scan_plain_profiles(text, offsets)
+    letters, rows, scores, percentages, lambdas = _scan.scan_plain_profiles(text, offsets, backend)
     count, paths = len(entries), list(map(name_of, entries))
     sources, known = np.full(count, "psiblast", object), np.ones(count, bool)
     facts = Facts(source=sources, gapped_lambda=lambdas, has_sequence=known)
@@ -39,11 +41,11 @@ def parse_plain(text: Bytes, offsets: Integers, entries: list[Entry]) -> Profile
     return Profiles(letters, rows, ids, scores, percentages, facts=facts, path=path)
 
 
-def _profiles_in(text: bytes, block: Block) -> Iterator[Item]:
+def _profiles_in(backend: str | None, text: bytes, block: Block) -> Iterator[Item]:
     start = -1 if text.isspace() or not text else 0
     while start >= 0:
         try:
-            profile, end = _parse(text, start)
+            profile, end = _parse(text, start, backend)
         except Fault as fault:
             yield block.error(fault.cause, end := fault.place)
         else:
@@ -53,17 +55,16 @@ def _profiles_in(text: bytes, block: Block) -> Iterator[Item]:
         start = text.find(TITLE, max(end, start + 1))
 
 
-PARSER = profile_parser(_profiles_in, before(TITLE))
-
-
-def _parse(text: bytes, start: int) -> tuple[Profile, int]:
+def _parse(text: bytes, start: int, backend: str | None) -> tuple[Profile, int]:
     """A profile, and where its rows end."""
     guess = text.find(b" 1 ", start, start + 500) + 1  # lets files share the work on their heading
     columns, size = _read_heading(text[start : guess or start + 1000])
     first_row = start + size
     if not columns:
         raise Fault("expected a heading of the 20 amino acids, once or twice", first_row)
-    letters, scores, percentages, tail, end = _scan.scan_rows(text, first_row, 1, len(columns) > 20)
+    letters, scores, percentages, tail, end = _scan.scan_rows(
+        text, first_row, 1, len(columns) > 20, backend
+    )
     if tail == 1 and percentages:  # the one field may be what is left of two
         letters, end = b"", first_row
     has_footer = FOOTER.match(text, end)
