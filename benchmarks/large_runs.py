@@ -109,15 +109,15 @@ def measure(python, source, output, cores, start=("-m", "protlag")):
 
 
 def row(source, tiny, output, against, repeats):
-    """The best of several turns, in which the commands alternate."""
+    """Each command runs several times in a row, since a virtual machine is slow on idle memory."""
     ours = sys.executable
     runs = {"two": (ours, source, 2), "one": (ours, source, 1), "start-up": (ours, tiny, 1)}
     if against:
         runs |= {"other two": (against, source, 2), "other one": (against, source, 1)}
-    trials = {name: [] for name in runs}
-    for _ in range(repeats):
-        for name, (python, path, cores) in runs.items():
-            trials[name].append(measure(python, path, output, cores))
+    trials = {
+        name: [measure(python, path, output, cores) for _ in range(repeats)]
+        for name, (python, path, cores) in runs.items()
+    }
     best = {name: min(found)[0] for name, found in trials.items()}
     scaling = (best["one"] - best["start-up"]) / (best["two"] - best["start-up"])
     serial = min(float(measure(ours, source, output, 2, ("-c", SERIAL_SHARE))[2]) for _ in range(2))

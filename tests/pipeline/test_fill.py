@@ -109,7 +109,7 @@ def test_the_notice_names_the_descriptor(fill, ending):
     with pytest.warns(DataWarning) as caught:
         protlag.encode({"tat": PEPTIDES["tat"]}, "aac", SPECS, short="zero", fill=fill)
     (message,) = [str(warning.message) for warning in caught]
-    assert message.endswith(f" in moran, so what is undefined is {ending}")
+    assert message.endswith(f" of moran leaves open, so what is undefined is {ending}")
 
 
 @pytest.mark.parametrize(
