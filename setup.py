@@ -72,6 +72,8 @@ class BuildWhatWorks(build_ext):
         if (name := extension.name.rpartition("_")[2]) not in BACKENDS:
             return True
         flags, macro = BACKENDS[name]
+        if name == "neon" and self.builds(f"int wanted = {macro};", []):
+            return True  # as for a Mac, where Zig would refuse the flag
         extension.extra_compile_args += flags
         if self.builds(f'#include "vectors.h"\nint wanted = {macro};', flags):
             return True
