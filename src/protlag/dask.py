@@ -21,7 +21,7 @@ from .io.options import Inputs, ReadOptions
 from .io.output.destination import Destination
 from .io.output.parquet import read_ids
 from .io.output.parts import open_parts, whole_recipe
-from .io.output.rows import Rows
+from .io.output.rows import Rows, joined_fields
 from .io.repeats import SeenIds
 from .pipeline import Features, Summary
 from .pipeline.data_sets import DataSet
@@ -244,9 +244,8 @@ def _frame_of_part(job: _Job, number: int) -> Any:
 
 def _frame(run: Run, blocks: list[Rows]) -> Any:
     schema = run.schema
-    empty = {name: np.empty(0, kind) for name, kind in schema.fields.items()}
-    blocks = [Rows([], np.empty((0, schema.width), schema.dtype), empty), *blocks]
+    empty = np.empty((0, schema.width), schema.dtype)
     ids = [str(name) for rows in blocks for name in rows.ids]
-    fields = {name: np.concatenate([rows.fields[name] for rows in blocks]) for name in empty}
-    values = np.concatenate([as_dense(rows.values) for rows in blocks])
+    fields = joined_fields(schema.fields, [rows.fields for rows in blocks])
+    values = np.concatenate([empty, *(as_dense(rows.values) for rows in blocks)])
     return Features.of(Rows(ids, values, fields), list(schema.columns())).to_pandas()

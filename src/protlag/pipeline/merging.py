@@ -14,7 +14,7 @@ from ..errors import ParameterError
 from ..io.options import Inputs, Location
 from ..io.output.destination import Destination
 from ..io.output.parts import open_parts, read_parts, whole_recipe
-from ..io.output.rows import Rows, Table, sparse_whole
+from ..io.output.rows import Rows, Table, joined_fields, sparse_whole
 from ..io.output.stored import Stored
 from ..io.recipe import reading, sources_in
 from ..io.repeats import SeenIds
@@ -58,7 +58,7 @@ def read_features(path: Location, sparse: bool | None = None) -> Features:
         if sparse:
             return Features.of(sparse_whole(schema, blocks), schema.columns)
         ids: list[str] = []
-        fields = {name: [np.empty(0, kind)] for name, kind in schema.fields.items()}
+        fields = []
         expected = sum(part.rows for part in parts)
         check_fits_in_memory(expected, schema.width, np.dtype(schema.dtype).itemsize)
         values = np.empty((expected, schema.width), schema.dtype)
@@ -68,10 +68,9 @@ def read_features(path: Location, sparse: bool | None = None) -> Features:
             if len(ids) > len(values):  # without a recipe, the count is not known
                 values.resize((2 * len(ids), schema.width), refcheck=False)
             values[start : len(ids)] = as_dense(rows.values)
-            for name, pieces in fields.items():
-                pieces.append(rows.fields[name])
+            fields.append(rows.fields)
     values.resize((len(ids), schema.width), refcheck=False)
-    joined = {name: np.concatenate(pieces) for name, pieces in fields.items()}
+    joined = joined_fields(schema.fields, fields)
     return Features.of(Rows(ids, values, joined), list(schema.columns()))
 
 

@@ -60,13 +60,21 @@ def dense_blocks(blocks: Iterator[Rows], schema: Schema) -> Iterator[Rows]:
             yield part._replace(values=as_dense(part.values))
 
 
+def joined_fields(fields: Fields, parts: list[dict[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+    """The fields of some blocks end to end. They have their dtypes even without a block."""
+    return {
+        name: np.concatenate([np.empty(0, kind), *(part[name] for part in parts)])
+        for name, kind in fields.items()
+    }
+
+
 def sparse_whole(schema: Schema, blocks: Iterator[Rows]) -> Rows:
     """All the blocks as one, with sparse values."""
-    parts = [rows._replace(values=SparseRows.of(rows.values)) for rows in blocks]
-    values = [SparseRows.of(rows.values) for rows in parts]
-    fields = {
-        name: np.concatenate([np.empty(0, kind), *(rows.fields[name] for rows in parts)])
-        for name, kind in schema.fields.items()
-    }
-    ids = [str(name) for rows in parts for name in rows.ids]
-    return Rows(ids, SparseRows.concatenate(values, schema.width, schema.dtype), fields)
+    ids: list[str] = []
+    values, fields = [], []
+    for rows in blocks:
+        ids += map(str, rows.ids)
+        values.append(SparseRows.of(rows.values))
+        fields.append(rows.fields)
+    whole = SparseRows.concatenate(values, schema.width, schema.dtype)
+    return Rows(ids, whole, joined_fields(schema.fields, fields))
