@@ -67,13 +67,14 @@ def collect_sequences(
     data: Any, report: Report, alphabet: str | None = None
 ) -> tuple[Sequences, bool]:
     """The batch, and whether `data` was a single record."""
-    if isinstance(data, Sequences):
-        return data, False
-    if isinstance(data, Profiles):
-        return data.sequences, False
-    if getattr(data, "shape", None) == ():
-        data = data.item()
-    single = isinstance(data, str | PathLike) or _is_record(data)
+    if not (single := isinstance(data, str)):
+        if isinstance(data, Sequences):
+            return data, False
+        if isinstance(data, Profiles):
+            return data.sequences, False
+        if getattr(data, "shape", None) == ():
+            data = data.item()
+        single = isinstance(data, str | PathLike) or _is_record(data)
     items, ids = ((data,), None) if single else open_container(data)
     if ids and len(ids) < 100 and MAY_BE_FIELD("".join(ids)) and not hasattr(data, "columns"):
         _refuse_fields(ids)

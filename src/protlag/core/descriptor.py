@@ -1,6 +1,7 @@
 """The base classes of descriptors."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Any, Unpack
 
 import numpy as np
@@ -40,8 +41,9 @@ class Descriptor(Definition):
             CLASSES[cls.name] = cls
 
     @cached_property
-    def _usual_encoding(self) -> Encoding:
-        return Encoding((self,))
+    def _encoding(self) -> Callable[..., Encoding]:
+        """Given options. Checking them takes as long as encoding a protein, so it is done once."""
+        return lru_cache(16, typed=True)(lambda **options: Encoding((self,), Options.of(options)))
 
     @takes_options(Options)
     def __call__(
@@ -71,7 +73,10 @@ class Descriptor(Definition):
             raise ParameterError("out is a dense array, so it does not go with sparse=True")
         if isinstance(out, np.ndarray):
             options.setdefault("dtype", out.dtype)
-        encoding = Encoding((self,), Options.of(options)) if options else self._usual_encoding
+        try:
+            encoding = self._encoding(**options)
+        except TypeError:  # a value that has no hash
+            encoding = Encoding((self,), Options.of(options))
         if encoding.options.short == "skip":
             raise ParameterError(
                 'short="skip" drops rows, so it needs their ids: use protlag.encode'

@@ -6,7 +6,8 @@ A slab is small enough that Ctrl-C is heard between two, and that its rows stay 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,12 @@ class Encoding:
         return [descriptor.width for descriptor in self.descriptors]
 
     @cached_property
+    def places(self) -> list[tuple[Definition, slice]]:
+        """Each descriptor, and its columns."""
+        bounds = pairwise(accumulate(self.widths, initial=0))
+        return list(zip(self.descriptors, starmap(slice, bounds), strict=True))
+
+    @cached_property
     def width(self) -> int:
         return sum(self.widths)
 
@@ -69,6 +76,11 @@ class Encoding:
     def takes(self) -> Kind:
         """Descriptors of sequences also run on profiles, but not the reverse."""
         return "profiles" if any(d.takes == "profiles" for d in self.descriptors) else "sequences"
+
+    @cached_property
+    def _most_rows(self) -> int:
+        held = self.width + max(descriptor.working_width for descriptor in self.descriptors)
+        return SLAB_VALUES // max(held, 1)
 
     def columns(self) -> Iterator[str]:
         """The names. A descriptor that would repeat one gets a number, as in `pseaac_2.A`."""
@@ -89,9 +101,13 @@ class Encoding:
         self, batch: Records, report: Report, out: NDArray[Any] | None = None
     ) -> tuple[NDArray[Any], Bytes]:
         """One row of values for each record, and each record's flags."""
-        values = _output((len(batch), self.width), np.dtype(self.options.dtype), out)
-        flags = np.zeros(len(batch), np.uint8)
-        work = (batch.offsets[-1] + 32 * len(batch)) * max(self.cost, 32)
+        count = len(batch)
+        values = _output((count, self.width), self.options.dtype, out)
+        flags = np.zeros(count, np.uint8)
+        work = (batch.offsets.item(-1) + 32 * count) * max(self.cost, 32)
+        if work <= THREADED_WORK and 0 < count <= self._most_rows:  # one slab, on one thread
+            self._fill(batch, None, values, flags, 1, report)
+            return values, flags
         least = THREADED_WORK if openmp_is_usable() else 64 * THREADED_WORK  # Python's wake slowly
         threads = (self.options.threads or default_threads()) if work > least else 1
         if threads == 1 or openmp_is_usable():
@@ -108,8 +124,7 @@ class Encoding:
         return values, flags
 
     def _slabs(self, batch: Records, fewest: int) -> Iterator[slice]:
-        held = self.width + max(descriptor.working_width for descriptor in self.descriptors)
-        rows, view = SLAB_VALUES // max(held, 1), batch.view if isinstance(batch, Batch) else None
+        rows, view = self._most_rows, batch.view if isinstance(batch, Batch) else None
         if view and all(may_update(descriptor, view).any() for descriptor in self.descriptors):
             return slices(batch.offsets, batch.offsets[-1], min(rows, len(batch) // fewest + 1))
         positions = min(self._most_positions(batch), batch.offsets[-1] // fewest + 1)
@@ -126,25 +141,24 @@ class Encoding:
     def _fill(
         self,
         batch: Records,
-        rows: slice,
+        rows: slice | None,
         out: NDArray[Any],
         flags: Bytes,
         threads: int,
         report: Report,
     ) -> None:
-        in_place = out.itemsize == 8 and out.flags.c_contiguous and out.flags.aligned
-        values = out[rows] if in_place else np.empty((rows.stop - rows.start, self.width))
-
-        def compute(descriptor: Definition, slab: Batch[Any], job: Job, columns: slice) -> None:
-            self.compute(descriptor, slab, values[:, columns], job)
-
-        self.visit(batch, rows, flags, threads, report, compute, self.run)
+        out = out[rows] if rows else out
+        values = out if out.itemsize == 8 and out.flags.carray else np.empty(out.shape)
+        self.visit(batch, rows, flags, threads, report, partial(self.compute, values), self.run)
         fill_undefined(values, self.options.fill)
-        if not in_place:
-            out[rows] = values
+        if values is not out:
+            out[:] = values
 
-    def compute(self, descriptor: Definition, slab: Batch[Any], out: Floats, job: Job) -> None:
-        """Fill one descriptor's columns for a slab, under the options."""
+    def compute(
+        self, values: Floats, descriptor: Definition, slab: Batch[Any], job: Job, columns: slice
+    ) -> None:
+        """Fill one descriptor's columns of a slab's `values`, under the options."""
+        out = values[:, columns]
         if slab.view:
             compute_views(descriptor, slab, out, job, self.options, self._most_positions(slab))
         else:
@@ -153,36 +167,37 @@ class Encoding:
     def visit(
         self,
         batch: Records,
-        rows: slice,
+        rows: slice | None,
         flags: Bytes,
         threads: int,
         report: Report,
         compute: Callable[[Definition, Batch[Any], Job, slice], None],
         run: Callable[[Records, Report], object],
     ) -> None:
-        """Have `compute` do each descriptor's columns of one slab of `run`, and report flags."""
-        is_all = rows.stop - rows.start == len(batch) and isinstance(batch, Batch)
-        slab: Any = batch if is_all else batch[rows]
-        options, column = self.options, 0
+        """Have `compute` do each descriptor's columns of some rows, or all, and report flags."""
+        if rows and rows.stop - rows.start < len(flags):
+            batch, flags = batch[rows], flags[rows]
+        slab: Any = batch if isinstance(batch, Batch) else batch[:]
+        options = self.options
         kernels = load_backend(options.backend or default_backend())
         missing = 0.0 if options.short == "zero" else math.nan
-        job = Job(kernels, slab.offsets, flags[rows], missing, threads)
+        job = Job(kernels, slab.offsets, flags, missing, threads)
         if (sizes := slab.facts.size) is not None and len(sizes) and sizes.all():
             check_window_size(self.descriptors, options, int(sizes.max()))
         try:
             if self.takes == "profiles":
                 self.sources.check(slab, options.allow_other_source, report)
-            for descriptor, width in zip(self.descriptors, self.widths, strict=True):
-                compute(descriptor, slab, job, slice(column, column + width))
-                column += width
-                if np.count_nonzero(job.flags):
-                    report_undefined(descriptor, slab, job.flags, options, report)
-            if np.count_nonzero(job.flags):
-                report_flags(self.descriptors, slab, job.flags, options, report)
+            for descriptor, columns in self.places:
+                compute(descriptor, slab, job, columns)
+                if flagged := np.count_nonzero(flags):
+                    report_undefined(descriptor, slab, flags, options, report)
+            if flagged:
+                report_flags(self.descriptors, slab, flags, options, report)
         except InputError as error:
             if error.index:  # a later check may have a fault to find in an earlier record
                 run(slab[: error.index], Report())
-            error.index = None if error.index is None else rows.start + error.index
+            if rows and error.index is not None:
+                error.index += rows.start
             raise
 
 
@@ -191,9 +206,9 @@ def _share_labels(*pair: Definition) -> bool:
     return not set(narrow.labels()).isdisjoint(wide.labels())
 
 
-def _output(shape: tuple[int, int], dtype: np.dtype[Any], out: object) -> NDArray[Any]:
+def _output(shape: tuple[int, int], dtype: str, out: object) -> NDArray[Any]:
     if out is None:
-        check_fits_in_memory(*shape, dtype.itemsize)
+        check_fits_in_memory(*shape, 4 if dtype == "float32" else 8)
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray) or (out.shape, out.dtype) != (shape, dtype):
         found = f"{out.shape} {out.dtype}" if isinstance(out, np.ndarray) else type(out).__name__

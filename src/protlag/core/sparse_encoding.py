@@ -87,7 +87,7 @@ def _slab_rows(
             blocks.extend(descriptor.entries(records, job._replace(missing=_missing(options))))
         else:
             values = np.empty((len(slab), columns.stop - columns.start))
-            encoding.compute(descriptor, slab, values, job)
+            encoding.compute(values, descriptor, slab, job, slice(None))
             fill_undefined(values, options.fill)
             blocks.append(SparseRows.of(values).entries)
 
