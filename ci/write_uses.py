@@ -9,7 +9,8 @@ import sys
 import textwrap
 from pathlib import Path
 
-INDEX = Path(__file__).parents[1] / "src/protlag/kernels/sums/all.pxi"
+KERNELS = Path(__file__).parents[1] / "src/protlag/kernels"
+INDEXES = [KERNELS / "sums/all.pxi", KERNELS / "more.pxi"]
 USES = re.compile(r"^# Uses \S+: .*\n(?:#     .*\n)*\n?", re.M)
 NAME = r"(?<![\w.])[A-Za-z_]\w*"
 
@@ -41,28 +42,33 @@ def used(code: str) -> set[str]:
     return {*calls, *others}
 
 
-def main() -> None:
-    paths = [INDEX.parent / name for name in re.findall(r'include "(.*)"', INDEX.read_text())]
+def label(other: Path, path: Path) -> str:
+    """With its folder, if that is not the same."""
+    return other.name if other.parent == path.parent else f"{other.parent.name}/{other.name}"
+
+
+def faults_of(index: Path) -> list[str]:
+    paths = [index.parent / name for name in re.findall(r'include "(.*)"', index.read_text())]
     codes = {path: code_of(path) for path in paths}
     importable = set().union(*map(imported, codes.values()))
     faults = []
     for place, (path, code) in enumerate(codes.items()):
         wanted, lines = used(code) - defined(code) - imported(code), []
-        faults += [f"{path.name} must import {name}" for name in sorted(wanted & importable)]
+        faults += [f"{path} must import {name}" for name in sorted(wanted & importable)]
         for other in paths:
             if names := ", ".join(sorted(wanted & defined(codes[other]), key=str.swapcase)):
                 if other not in paths[:place]:
                     faults.append(f"{path.name} uses {names}, so it must follow {other.name}")
-                line = f"# Uses {other.name}: {names}"
+                line = f"# Uses {label(other, path)}: {names}"
                 lines += textwrap.wrap(line, 100, subsequent_indent="#     ")
         summary, rest = USES.sub("", path.read_text()).split("\n\n", 1)
         text = "\n\n".join(filter(None, [summary, "\n".join(lines), rest]))
         if "--check" not in sys.argv:
             path.write_text(text)
         elif text != path.read_text():
-            faults.append(f"{path.name} does not say what it uses: run ci/write_uses.py")
-    sys.exit("\n".join(faults) or None)
+            faults.append(f"{path} does not say what it uses: run ci/write_uses.py")
+    return faults
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit("\n".join(fault for index in INDEXES for fault in faults_of(index)) or None)

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..batches import offsets_of
 from ..errors import ParameterError, import_extra
-from ..kernels import Integers, _counts
+from ..kernels import Integers, default_backend, load_backend
 from ..kernels.count_arguments import Entries
 from ..limits import check_fits_in_memory
 
@@ -42,7 +42,7 @@ class SparseRows:
         columns, data = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], dtype)
         places, width = offsets[:-1].copy(), 0
         for block in blocks:
-            _counts.copy_entries(block, width, places, columns, data)
+            load_backend(default_backend()).copy_entries(block, width, places, columns, data)
             width += block.width
         return cls(offsets, columns, data, width)
 

@@ -9,7 +9,6 @@ from ..core.labels import Labels, lags
 from ..core.parameters import integer
 from ..errors import ParameterError
 from ..kernels import Floats, Integers, Job, Statistic
-from ..kernels.counting import counting_kernels
 from ..tables import kernel_scales
 from .channels import channel_outermost, each_with_itself, each_with_the_others
 from .word_scales import WordScales
@@ -244,8 +243,8 @@ class PDT(Correlation):
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
         if len(self.properties) < MANY_PROPERTIES:
             return super().compute(batch, out, job)
-        kernels, coding = counting_kernels(job.kernels), self.symbols.coding(self.word or 1)
-        kernels.mean_differences(job, batch.letters, coding, self._values, self.lag, out)
+        coding = self.symbols.coding(self.word or 1)
+        job.kernels.property_differences(job, batch.letters, coding, self._values, self.lag, out)
 
     @cached_property
     def _values(self) -> Floats:

@@ -14,7 +14,6 @@ from ..core.sparse import with_missing
 from ..errors import ParameterError
 from ..kernels import Coding, Floats, Job
 from ..kernels.count_arguments import Entries, Words
-from ..kernels.counting import counting_kernels
 from ..tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
 from ..tables.groups import Groups, as_groups, group_members, grouped_coding
 
@@ -187,7 +186,7 @@ class Kmer(Grouped):
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
         letters, words, relative = batch.letters, self._words, not self.counts
         if self.mismatches:
-            counting_kernels(job.kernels).near_word_counts(job, letters, words, relative, out)
+            job.kernels.near_word_counts(job, letters, words, relative, out)
         else:
             places = range(self.k)
             job.kernels.word_counts(job, letters, self.coding, places, out, relative, words.columns)
@@ -201,7 +200,7 @@ class Kmer(Grouped):
 
 
 def _word_entries(batch: Sequences, words: Words, counts: bool, job: Job) -> Entries:
-    block = counting_kernels(job.kernels).word_entries(job, batch.letters, words, not counts)
+    block = job.kernels.word_entries(job, batch.letters, words, not counts)
     return with_missing(block, block.starts == block.stops, job.missing)
 
 
@@ -263,8 +262,9 @@ class CKSAAP(Grouped):
         letters, pairs = batch.letters, len(self.members) ** 2
         # A mutant or a window that is updated has no letters, and needs `word_counts`.
         if len(self.members) <= FEW_GROUPS and isinstance(letters, np.ndarray):
-            kernels = counting_kernels(job.kernels)
-            return kernels.spaced_pairs(job, letters, self.coding, self.lag, not self.counts, out)
+            return job.kernels.spaced_pairs(
+                job, letters, self.coding, self.lag, not self.counts, out
+            )
         for lag in lags(self.lag):
             block = out[:, pairs * (lag - 1) : pairs * lag]
             job.kernels.word_counts(job, letters, self.coding, (0, lag), block, not self.counts)

@@ -10,7 +10,6 @@ from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels
 from ..core.parameters import integer, one_of, true_or_false
 from ..kernels import Floats, Job
-from ..kernels.counting import counting_kernels
 from ..tables import ALPHABETS, DNA, Alphabet, raw_scales
 from .composition import word_labels
 from .positional import ByPosition
@@ -58,8 +57,8 @@ class PseEIIP(OfBases):
         return word_labels(self.symbols, 3)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        kernels, coding = counting_kernels(job.kernels), self.symbols.coding(3)
-        kernels.weighted_trinucleotides(job, batch.letters, coding, _potentials(), out)
+        coding = self.symbols.coding(3)
+        job.kernels.weighted_trinucleotides(job, batch.letters, coding, _potentials(), out)
 
 
 @cache
@@ -112,7 +111,7 @@ class ZCurve(OfBases):
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
         coding = self.symbols.coding(self.k)
-        counting_kernels(job.kernels).z_curve(job, batch.letters, coding, self.phased, out)
+        job.kernels.z_curve(job, batch.letters, coding, self.phased, out)
 
 
 class ANF(OfBases, ByPosition):
@@ -147,5 +146,5 @@ class ANF(OfBases, ByPosition):
     span = 1
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        kernels, coding = counting_kernels(job.kernels), self.symbols.coding()
-        kernels.running_shares(job, batch.letters, coding, self.shifts(batch), out)
+        coding = self.symbols.coding()
+        job.kernels.running_shares(job, batch.letters, coding, self.shifts(batch), out)

@@ -14,7 +14,6 @@ from ..core.parameters import Check, integer, one_of
 from ..errors import ParameterError
 from ..kernels import Floats, Job
 from ..kernels.chemistry import Physchem
-from ..kernels.property_backend import property_kernels
 from ..tables import PROTEIN, as_scales, raw_scales, scale_name
 from ..tables.chemistry import C_TERMINI, N_TERMINI, PKA_SETS, chemistry
 from .word_scales import WordScales
@@ -88,7 +87,7 @@ class Physicochemical(SequenceDescriptor):
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
         constants = chemistry(self.ph, self.pka, self.n_terminus, self.c_terminus)
-        property_kernels(job).physicochemical(job, batch.letters, PROTEIN.coding(), constants, out)
+        job.kernels.physicochemical(job, batch.letters, PROTEIN.coding(), constants, out)
 
 
 class ScaleMeans(WordScales):
@@ -138,7 +137,7 @@ class ScaleMeans(WordScales):
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
         shares, places = np.empty((len(out), self.weights.shape[1])), range(self.min_length)
         job.kernels.word_counts(job, batch.letters, self.symbols.coding(), places, shares)
-        property_kernels(job).weighted_sums(job, shares, self.weights, out)
+        job.kernels.weighted_sums(job, shares, self.weights, out)
 
 
 class HydrophobicMoment(SequenceDescriptor):
@@ -183,7 +182,9 @@ class HydrophobicMoment(SequenceDescriptor):
         return list(map(scale_name, self.properties))
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        kernels, coding, angle = property_kernels(job), PROTEIN.coding(), math.radians(self.angle)
+        coding, angle = PROTEIN.coding(), math.radians(self.angle)
         for column, scale in enumerate(raw_scales(self.properties)):
             target = out[:, column : column + 1]
-            kernels.largest_moments(job, batch.letters, coding, scale, self.window, angle, target)
+            job.kernels.largest_moments(
+                job, batch.letters, coding, scale, self.window, angle, target
+            )

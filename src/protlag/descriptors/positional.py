@@ -14,8 +14,6 @@ from ..core.parameters import integer, one_of
 from ..errors import ParameterError
 from ..kernels import Coding, Floats, Integers, Job
 from ..kernels.count_arguments import Entries
-from ..kernels.counting import counting_kernels
-from ..kernels.property_backend import property_kernels
 from ..limits import MAX_WIDTH
 from ..tables import (
     ALPHABETS,
@@ -205,19 +203,19 @@ class Positional(ByPosition):
         return np.ascontiguousarray(np.pad(rows, ((0, 1), (0, 0))))
 
     def compute(self, batch: Any, out: Floats, job: Job) -> None:
-        kernels, shifts = property_kernels(job), self.shifts(batch)
+        shifts = self.shifts(batch)
         if self.code == "pssm":
-            kernels.position_scores(job, batch.scores, shifts, out)
+            job.kernels.position_scores(job, batch.scores, shifts, out)
         else:
-            kernels.position_rows(job, batch.letters, self._coding, self.table, shifts, out)
+            job.kernels.position_rows(job, batch.letters, self._coding, self.table, shifts, out)
 
     @property
     def entries_per_position(self) -> int:
         return int(self.code == "one-hot")
 
     def entries(self, batch: Sequences, job: Job) -> list[Entries]:
-        kernels, shifts = counting_kernels(job.kernels), self.shifts(batch)
-        return [kernels.one_hot_entries(job, batch.letters, self._coding, shifts, self.width)]
+        shifts = self.shifts(batch)
+        return [job.kernels.one_hot_entries(job, batch.letters, self._coding, shifts, self.width)]
 
     @property
     def _coding(self) -> Coding:
@@ -276,6 +274,6 @@ class EAAC(ByPosition, Grouped):
         return self.members
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        property_kernels(job).window_shares(
+        job.kernels.window_shares(
             job, batch.letters, self.coding, self.window, self.shifts(batch), out
         )

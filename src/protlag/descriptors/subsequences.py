@@ -5,7 +5,6 @@ from ..core.labels import Labels
 from ..core.parameters import alphabet_name, integer, not_negative, true_or_false
 from ..errors import ParameterError
 from ..kernels import Floats, Job
-from ..kernels.counting import counting_kernels
 from ..tables.groups import Groups
 from .composition import Grouped
 
@@ -45,8 +44,7 @@ class ASDC(Grouped):
         return self.word_labels(2)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        kernels = counting_kernels(job.kernels)
-        kernels.ordered_pairs(job, batch.letters, self.coding, not self.counts, out)
+        job.kernels.ordered_pairs(job, batch.letters, self.coding, not self.counts, out)
 
 
 class Subsequence(Grouped):
@@ -99,5 +97,4 @@ class Subsequence(Grouped):
         return self.word_labels(self.k)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        kernels = counting_kernels(job.kernels)
-        kernels.subsequence_weights(job, batch.letters, self.coding, self.k, self.decay, out)
+        job.kernels.subsequence_weights(job, batch.letters, self.coding, self.k, self.decay, out)

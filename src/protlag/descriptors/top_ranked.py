@@ -15,7 +15,6 @@ from ..core.parameters import check_int, integer, one_of, true_or_false
 from ..errors import InputError, ParameterError
 from ..kernels import Bytes, Floats, Job, Scores, default_backend, load_backend
 from ..kernels.count_arguments import Entries
-from ..kernels.counting import counting_kernels
 from ..tables import PROFILE_COLUMNS, PROTEIN
 from .composition import Kmer, word_labels
 from .parts import one_descriptor
@@ -190,7 +189,7 @@ def _ranked(batch: Profiles, ranks: int, by: str, job: Job) -> Bytes:
             raise batch.error(error.index or 0, cause) from None
     letters = np.full((len(scores), ranks + 1), PADDING, np.uint8)
     names = PROFILE_COLUMNS.encode()
-    counting_kernels(job.kernels).top_letters(job, first, scores, names, ranks, letters)
+    job.kernels.top_letters(job, first, scores, names, ranks, letters)
     return letters
 
 

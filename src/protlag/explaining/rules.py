@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,14 +16,10 @@ from ..errors import ParameterError
 from ..kernels import Floats, Job, Scaling, Statistic
 from ..tables import PROTEIN, Alphabet, Scale, kernel_scales, matrix_values
 
-if TYPE_CHECKING:
-    from ..kernels.share_backends import ShareKernels
-
 
 class Part(NamedTuple):
     """One descriptor's part of a score, for some records."""
 
-    kernels: "ShareKernels"
     job: Job
     values: Floats  # its features, with 0 for those that are undefined
     weights: Floats  # as `term_weights` gives them: a row for each record, or one for all
@@ -50,14 +46,14 @@ def _counted(
     batch: Sequences,
     part: Part,
 ) -> None:
-    part.kernels.word_shares(
+    part.job.kernels.word_shares(
         part.job, batch.letters, descriptor.coding, places, weights, part.out, not descriptor.counts
     )
 
 
 def _coupling(descriptor: d.SOCN, batch: Sequences, part: Part) -> None:
     squares = matrix_values(descriptor.matrix, 2)
-    part.kernels.lookup_shares(
+    part.job.kernels.lookup_shares(
         part.job, batch.letters, PROTEIN.coding(), squares, part.weights, part.out, mean=False
     )
 
@@ -71,7 +67,7 @@ def _frequencies(alphabet: Alphabet, k: int, weight: float, batch: Sequences, pa
     wordless = inverse == 0
     inverse[wordless] = 1 - part.values[wordless].sum(axis=1)
     weights = part.weights * inverse[:, None]
-    part.kernels.word_shares(
+    part.job.kernels.word_shares(
         part.job, batch.letters, alphabet.coding(), range(k), weights[:, :count], part.out
     )
     return weight * weights[:, count:]
@@ -80,7 +76,7 @@ def _frequencies(alphabet: Alphabet, k: int, weight: float, batch: Sequences, pa
 def _distances(descriptor: d.DistancePseAAC, batch: Sequences, part: Part) -> None:
     weights = _frequencies(PROTEIN, 1, descriptor.weight, batch, part)
     squares = matrix_values(descriptor.matrix, 2)
-    part.kernels.lookup_shares(
+    part.job.kernels.lookup_shares(
         part.job, batch.letters, PROTEIN.coding(), squares, weights, part.out, descriptor.averaged
     )
 
@@ -88,13 +84,15 @@ def _distances(descriptor: d.DistancePseAAC, batch: Sequences, part: Part) -> No
 def _parallel(descriptor: d.PseAAC, batch: Sequences, part: Part) -> None:
     weights = _frequencies(PROTEIN, 1, descriptor.weight, batch, part)
     table = _mean_squared_differences(descriptor.properties, PROTEIN, 1)
-    part.kernels.lookup_shares(part.job, batch.letters, PROTEIN.coding(), table, weights, part.out)
+    part.job.kernels.lookup_shares(
+        part.job, batch.letters, PROTEIN.coding(), table, weights, part.out
+    )
 
 
 def _series(descriptor: d.AmphiphilicPseAAC, batch: Sequences, part: Part) -> None:
     weights = _frequencies(PROTEIN, 1, descriptor.weight, batch, part)
     values = _property_values(descriptor.properties, PROTEIN, 1)
-    part.kernels.product_shares(
+    part.job.kernels.product_shares(
         part.job, batch.letters, PROTEIN.coding(), values, weights, part.out
     )
 
@@ -105,16 +103,16 @@ def _nucleotides(descriptor: d.PseKNC, batch: Sequences, part: Part) -> None:
     kernel: Callable[..., None]
     if descriptor.mode == "parallel":
         table = _mean_squared_differences(descriptor.properties, alphabet, word)
-        kernel, terms = part.kernels.lookup_shares, table[None]
+        kernel, terms = part.job.kernels.lookup_shares, table[None]
     else:
         table = _property_values(descriptor.properties, alphabet, word)
-        kernel, terms = part.kernels.product_shares, table[:, :, None] * table[:, None]
+        kernel, terms = part.job.kernels.product_shares, table[:, :, None] * table[:, None]
     # Two words that overlap are one longer word, in which each position counts once.
     for lag in range(1, min(word, descriptor.lag + 1)):
         longer = np.arange(4 ** (word + lag))
         own = weights[:, (lag - 1) * len(terms) : lag * len(terms)]
         by_word = np.dot(own, terms[:, longer // 4**lag, longer % 4**word])
-        part.kernels.word_shares(
+        part.job.kernels.word_shares(
             part.job, batch.letters, alphabet.coding(), range(word + lag), by_word, part.out
         )
         own[:] = 0
@@ -137,14 +135,14 @@ def _mean_squared_differences(
 
 def _products(descriptor: d.PSSMDT | d.PSSMSDT | d.PSSMDDT, batch: Profiles, part: Part) -> None:
     scores, scaling, lookup = normalized(batch.scores, descriptor.normalize)
-    part.kernels.profile_shares(
+    part.job.kernels.profile_shares(
         part.job, scores, descriptor.lag, part.weights, part.out, Statistic.PRODUCT, scaling, lookup
     )
 
 
 def _pseudo_profile(descriptor: d.PsePSSM, batch: Profiles, part: Part) -> None:
     how = Statistic.SQUARED_DIFFERENCE, Scaling.ZSCORE
-    part.kernels.profile_shares(
+    part.job.kernels.profile_shares(
         part.job, batch.scores, descriptor.lag, part.weights, part.out, *how, means=True
     )
 

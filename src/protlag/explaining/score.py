@@ -15,7 +15,6 @@ from ..core.encoding import SLAB_VALUES, SLAB_WORK, Encoding, Records
 from ..core.policies import prepare_input
 from ..errors import ParameterError
 from ..kernels import Bytes, Floats, Job, default_backend, default_threads, load_backend
-from ..kernels.share_backends import load_share_kernels
 from ..report import Report
 from ..workers import Workers
 from .rules import Part, rule_for, term_weights
@@ -119,7 +118,7 @@ class Score:
         job = Job(load_backend(backend), slab.offsets, np.zeros(len(slab), np.uint8), 0.0, 1)
         records, job = prepare_input(descriptor, slab, job, options)
         own = out if len(records.letters) == len(out) else np.zeros(len(records.letters))
-        part = Part(load_share_kernels(backend), job, values, weights, own)
+        part = Part(job, values, weights, own)
         rule_for(descriptor)(descriptor, records, part)
         if own is not out and descriptor.symbols:  # unknown letters were dropped
             out[np.isin(slab.letters, list("".join(descriptor.symbols.spellings).encode()))] += own

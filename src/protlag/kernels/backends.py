@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from importlib.util import find_spec
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
@@ -16,27 +17,49 @@ if TYPE_CHECKING:
     from . import reference
 
     class Kernels:
-        """Any backend's module. The reference states each signature once."""
+        """Any backend's kernels. The reference states each signature once."""
 
         class_patterns = staticmethod(reference.class_patterns)
+        copy_entries = staticmethod(reference.copy_entries)
         count_unknown = staticmethod(reference.count_unknown)
         group_differences = staticmethod(reference.group_differences)
         lagged_lookups = staticmethod(reference.lagged_lookups)
+        largest_moments = staticmethod(reference.largest_moments)
+        lookup_shares = staticmethod(reference.lookup_shares)
         mean_differences = staticmethod(reference.mean_differences)
         narrow_scores = staticmethod(reference.narrow_scores)
+        near_word_counts = staticmethod(reference.near_word_counts)
+        one_hot_entries = staticmethod(reference.one_hot_entries)
+        ordered_pairs = staticmethod(reference.ordered_pairs)
+        physicochemical = staticmethod(reference.physicochemical)
+        position_rows = staticmethod(reference.position_rows)
+        position_scores = staticmethod(reference.position_scores)
+        product_shares = staticmethod(reference.product_shares)
         profile_products = staticmethod(reference.profile_products)
+        profile_shares = staticmethod(reference.profile_shares)
+        property_differences = staticmethod(reference.property_differences)
         pseudo_composition = staticmethod(reference.pseudo_composition)
         range_sums = staticmethod(reference.range_sums)
         rescale_counts = staticmethod(reference.rescale_counts)
         residue_sums = staticmethod(reference.residue_sums)
+        running_shares = staticmethod(reference.running_shares)
         scale_products = staticmethod(reference.scale_products)
         signed_means = staticmethod(reference.signed_means)
+        spaced_pairs = staticmethod(reference.spaced_pairs)
         standard_scores = staticmethod(reference.standard_scores)
+        subsequence_weights = staticmethod(reference.subsequence_weights)
+        top_letters = staticmethod(reference.top_letters)
         trigram_sums = staticmethod(reference.trigram_sums)
         update_pairs = staticmethod(reference.update_pairs)
         update_products = staticmethod(reference.update_products)
         update_words = staticmethod(reference.update_words)
+        weighted_sums = staticmethod(reference.weighted_sums)
+        weighted_trinucleotides = staticmethod(reference.weighted_trinucleotides)
+        window_shares = staticmethod(reference.window_shares)
         word_counts = staticmethod(reference.word_counts)
+        word_entries = staticmethod(reference.word_entries)
+        word_shares = staticmethod(reference.word_shares)
+        z_curve = staticmethod(reference.z_curve)
 
 
 class Job(NamedTuple):
@@ -83,16 +106,26 @@ def load_backend(name: str) -> "Kernels":
     # Importing a build for another CPU would crash the process, so each waits to be chosen.
     match name:
         case "avx512":
-            from . import _avx512 as module
+            from . import _avx512, _more_avx512
+
+            kernels = vars(_avx512) | vars(_more_avx512)
         case "avx2":
-            from . import _avx2 as module  # type: ignore[no-redef]
+            from . import _avx2, _more_avx2
+
+            kernels = vars(_avx2) | vars(_more_avx2)
         case "neon":
-            from . import _neon as module  # type: ignore[no-redef]
+            from . import _more_neon, _neon
+
+            kernels = vars(_neon) | vars(_more_neon)
         case "portable":
-            from . import _portable as module  # type: ignore[no-redef]
+            from . import _more_portable, _portable
+
+            kernels = vars(_portable) | vars(_more_portable)
         case _:
-            from . import reference as module  # type: ignore[no-redef]
-    return cast("Kernels", module)
+            from . import reference
+
+            kernels = vars(reference)
+    return cast("Kernels", SimpleNamespace(**kernels))
 
 
 def narrow_scores(matrices: list[NDArray[np.number]], out: NDArray[np.int8]) -> bool:

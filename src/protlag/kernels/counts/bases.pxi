@@ -1,5 +1,10 @@
 # Weighted trinucleotides, the Z-curve, and the running share of each base.
 
+# Uses sums/vectors.pxi: round_up
+# Uses sums/records.pxi: fill, for_each_record, length_of, output_of, records_of, reserve, row_of,
+#     Output, Records, SHORT
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 

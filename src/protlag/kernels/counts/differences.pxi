@@ -1,5 +1,12 @@
 # Squared differences of many properties, from the counts of the pairs at each lag.
 
+# Uses sums/vectors.pxi: load, multiply_add_doubles, repeat_double, round_up, store_doubles,
+#     subtract_doubles, Doubles, DOUBLE_LANES
+# Uses sums/records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, CACHE_LINE,
+#     Output, Records, SHORT
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses tallies.pxi: add_to, take_from, Tally
+
 from libc.stdint cimport int32_t, uint8_t, uintptr_t
 
 import numpy as np
@@ -73,7 +80,7 @@ cdef void differences_of(const void* context, Py_ssize_t record, char* scratch) 
             row[i * task.lags + lag - 1] = sums[i]
 
 
-def mean_differences(
+def property_differences(
     job, const uint8_t[::1] letters, coding, const double[:, :] scales, lags, double[:, :] out
 ):
     cdef DifferenceTask task

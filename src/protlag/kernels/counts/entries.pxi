@@ -1,5 +1,8 @@
 # Gather blocks of sparse rows into one, and list the ones of a one-hot code.
 
+# Uses sums/records.pxi: for_each_record, records_of, Records
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 import numpy as np

@@ -1,5 +1,10 @@
 # Pairs of letters: at every distance together, and at each of some lags for a few letters.
 
+# Uses sums/vectors.pxi: count_bits, equal_bits, round_up
+# Uses sums/records.pxi: fill, for_each_record, length_of, output_of, records_of, reserve, row_of,
+#     Output, Records, SHORT
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder, STRETCH
+
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
@@ -18,7 +23,7 @@ cdef enum:
     PAIR_STRETCH = 360  # the most positions whose pairs 16 bits can count
     FEW_CODES = 8
 
-cdef struct PairTask:
+cdef struct OrderedTask:
     Records records
     Coder coder
     Output out
@@ -44,7 +49,7 @@ cdef inline void count_stretch(
 
 
 cdef inline void write_pairs(
-    const PairTask* task, Py_ssize_t record, char* scratch, Py_ssize_t radix
+    const OrderedTask* task, Py_ssize_t record, char* scratch, Py_ssize_t radix
 ) noexcept nogil:
     """The record is read backwards, so that each letter adds to a contiguous part of the row."""
     cdef uint8_t* codes = <uint8_t*>(scratch + task.codes_at)
@@ -93,7 +98,7 @@ cdef inline void write_pairs(
 
 
 cdef void count_ordered_pairs(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
-    cdef const PairTask* task = <const PairTask*>context
+    cdef const OrderedTask* task = <const OrderedTask*>context
     if task.coder.mask == 20:  # as a constant, it unrolls the loops
         write_pairs(task, record, scratch, 20)
     elif task.coder.mask == 4:
@@ -103,7 +108,7 @@ cdef void count_ordered_pairs(const void* context, Py_ssize_t record, char* scra
 
 
 def ordered_pairs(job, const uint8_t[::1] letters, coding, bint relative, double[:, :] out):
-    cdef PairTask task
+    cdef OrderedTask task
     cdef Py_ssize_t used = 0
     task.records, task.coder = records_of(job, letters.shape[0]), coder_of(letters, coding)
     if task.coder.mask >= PAIR_LANES:

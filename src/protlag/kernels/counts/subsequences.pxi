@@ -1,5 +1,11 @@
 # Words whose letters may be any distance apart, with weights that decay.
 
+# Uses sums/vectors.pxi: multiply_add_doubles, repeat_double, round_up, Doubles, DOUBLE_LANES
+# Uses sums/records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, Output,
+#     Records, SHORT
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses tallies.pxi: MAX_LETTERS
+
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
@@ -27,7 +33,7 @@ cdef inline void add_multiple(
         target[i] += factor * source[i]
 
 
-cdef void weigh_words(
+cdef void weigh_any_words(
     const SubsequenceTask* task, const uint8_t* codes, Py_ssize_t length, char* scratch, double* row
 ) noexcept nogil:
     """Backwards, so that each letter adds to a contiguous part of the row.
@@ -175,7 +181,7 @@ cdef void subsequences_in(const void* context, Py_ssize_t record, char* scratch)
         weigh_triples(task, codes, length, scratch, row, 4, 4)
         known = add_unbroken(codes, length, task.unbroken, row, 4, 3)
     else:
-        weigh_words(task, codes, length, scratch, row)
+        weigh_any_words(task, codes, length, scratch, row)
         known = add_unbroken(codes, length, task.unbroken, row, task.coder.mask, task.size)
     if known < task.size:
         task.records.flags[record] |= SHORT

@@ -1,5 +1,8 @@
 # The residues that a profile ranks first at each position.
 
+# Uses sums/vectors.pxi: round_up
+# Uses sums/records.pxi: for_each_record, records_of, Records
+
 from libc.stdint cimport int8_t, int16_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 

@@ -1,5 +1,11 @@
 # Word counts with mismatches, as dense rows or as the entries of sparse ones.
 
+# Uses sums/records.pxi: fill, for_each_record, length_of, output_of, records_of, reserve, row_of,
+#     Output, Records, SHORT
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses tallies.pxi: add_to, list_occurring, sort_words, spread_by_place, spread_by_word, take_from,
+#     Lexicon, MAX_LETTERS, Tally
+
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 

@@ -1,4 +1,6 @@
-# Letters that are coded as they are read. Uses records.pxi.
+# Letters that are coded as they are read.
+
+# Uses sums/records.pxi: length_of, Records
 
 from libc.stdint cimport uint8_t
 

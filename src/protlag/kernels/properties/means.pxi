@@ -1,4 +1,6 @@
-# Finished counts or frequencies times a table. Uses records.pxi.
+# Finished counts or frequencies times a table.
+
+# Uses sums/records.pxi: fill, for_each_record, output_of, records_of, row_of, Output, Records
 
 cdef struct SumTask:
     Output out

@@ -1,4 +1,7 @@
-# The largest moment of a scale in any window. Uses records.pxi and letters.pxi.
+# The largest moment of a scale in any window.
+
+# Uses sums/records.pxi: for_each_record, output_of, records_of, row_of, Output, Records, SHORT
+# Uses letters.pxi: known_part, letters_of, Letters
 
 from libc.math cimport cos, sin, sqrt
 from libc.stdint cimport uint8_t

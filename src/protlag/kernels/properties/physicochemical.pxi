@@ -1,4 +1,9 @@
-# Mass, charge, pI and the like. Uses records.pxi, letters.pxi and means.pxi.
+# Mass, charge, pI and the like.
+
+# Uses sums/records.pxi: fill, for_each_record, output_of, records_of, row_of, Output, Records,
+#     SHORT, UNDEFINED
+# Uses letters.pxi: known_part, letters_of, Letters
+# Uses means.pxi: multiply_row
 
 from libc.math cimport NAN, log2, log10
 from libc.stdint cimport int32_t, uint8_t

@@ -1,4 +1,7 @@
-# Rows that keep each position apart. Uses records.pxi and letters.pxi.
+# Rows that keep each position apart.
+
+# Uses sums/records.pxi: for_each_record, length_of, output_of, records_of, row_of, Output, Records
+# Uses letters.pxi: letters_of, word_at, Letters
 
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset

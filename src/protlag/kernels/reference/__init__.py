@@ -1,6 +1,19 @@
 """The kernels in numpy: the statement of what each computes, and the check on the compiled ones."""
 
-from . import properties
+from .counts import (
+    copy_entries,
+    near_word_counts,
+    one_hot_entries,
+    ordered_pairs,
+    property_differences,
+    running_shares,
+    spaced_pairs,
+    subsequence_weights,
+    top_letters,
+    weighted_trinucleotides,
+    word_entries,
+    z_curve,
+)
 from .profiles import (
     group_differences,
     mean_differences,
@@ -11,29 +24,59 @@ from .profiles import (
     signed_means,
     trigram_sums,
 )
+from .properties import (
+    largest_moments,
+    physicochemical,
+    position_rows,
+    position_scores,
+    weighted_sums,
+    window_shares,
+)
 from .row_scaling import pseudo_composition, rescale_counts, standard_scores
 from .sequences import class_patterns, count_unknown, lagged_lookups, scale_products, word_counts
+from .shares import lookup_shares, product_shares, profile_shares, word_shares
 from .spans import update_pairs, update_products, update_words
 
 __all__ = [
     "class_patterns",
+    "copy_entries",
     "count_unknown",
     "group_differences",
     "lagged_lookups",
+    "largest_moments",
+    "lookup_shares",
     "mean_differences",
     "narrow_scores",
+    "near_word_counts",
+    "one_hot_entries",
+    "ordered_pairs",
+    "physicochemical",
+    "position_rows",
+    "position_scores",
+    "product_shares",
     "profile_products",
-    "properties",
+    "profile_shares",
+    "property_differences",
     "pseudo_composition",
     "range_sums",
     "rescale_counts",
     "residue_sums",
+    "running_shares",
     "scale_products",
     "signed_means",
+    "spaced_pairs",
     "standard_scores",
+    "subsequence_weights",
+    "top_letters",
     "trigram_sums",
     "update_pairs",
     "update_products",
     "update_words",
+    "weighted_sums",
+    "weighted_trinucleotides",
+    "window_shares",
     "word_counts",
+    "word_entries",
+    "word_shares",
+    "z_curve",
 ]

@@ -73,7 +73,7 @@ def spaced_pairs(
         word_counts(job, letters, coding, (0, lag), block, relative)
 
 
-def mean_differences(
+def property_differences(
     job: Task, letters: Bytes, coding: Coding, scales: Floats, lags: int, out: Floats
 ) -> None:
     """The mean squared difference of each row of `scales` and, within it, at each lag."""
@@ -171,3 +171,18 @@ def one_hot_entries(
     columns = (places * layout.mask + layout.codes)[layout.known].astype(np.int32)
     bounds = np.flatnonzero(layout.known).searchsorted([*layout.starts, layout.size])
     return Entries(bounds[:-1], bounds[1:], columns, np.ones(len(columns)), width)
+
+
+def copy_entries(
+    block: Entries,
+    shift: int,
+    places: Integers,
+    columns: NDArray[np.int32],
+    data: NDArray[np.floating],
+) -> None:
+    """Copy each row to its place, with `shift` added to its columns, and move the place on."""
+    sizes = block.stops - block.starts
+    within = np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
+    sources, targets = np.repeat(block.starts, sizes) + within, np.repeat(places, sizes) + within
+    columns[targets], data[targets] = block.columns[sources] + shift, block.values[sources]
+    places += sizes

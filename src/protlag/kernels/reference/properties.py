@@ -1,4 +1,4 @@
-"""Values by position, and properties of whole sequences: the twins of `_properties`."""
+"""Values by position, and properties of whole sequences."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

@@ -1,6 +1,6 @@
 # Numbers in text.
 
-# Uses characters.pxi: is_digit
+# Uses ../characters.pxi: is_digit
 
 from libc.math cimport INFINITY, isfinite
 from libc.stdint cimport int64_t, uint8_t, uint64_t

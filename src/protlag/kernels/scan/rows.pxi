@@ -1,8 +1,8 @@
 # Rows of a profile: a position, a letter, 20 scores, perhaps 20 percentages, and a tail of text.
 
-# Uses vectors.pxi: all_set, alternate_parts, at_most, equal_bytes, load_places, repeat_byte,
+# Uses sums/vectors.pxi: all_set, alternate_parts, at_most, equal_bytes, load_places, repeat_byte,
 #     store_parts, ByteLanes, PARTS
-# Uses characters.pxi: ends_line, is_blank, is_digit
+# Uses ../characters.pxi: ends_line, is_blank, is_digit
 # Uses numbers.pxi: read_number, skip_digits
 
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t

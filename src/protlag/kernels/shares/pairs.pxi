@@ -1,10 +1,10 @@
 # Shares of the pairs at lags 1, 2, ...
 
-# Uses vectors.pxi: add_doubles, add_doubles_to, fold_doubles, keep_in_register, look_up_doubles,
-#     multiply_add_doubles, repeat_double, round_up, store_doubles, Doubles, DOUBLE_LANES,
-#     LOOKUP_CODES, VECTOR_BYTES
-# Uses records.pxi: fill, for_each_record, records_of, reserve, Records, CACHE_LINE
-# Uses codes.pxi: code_bytes, coder_of, count_pairs, find_masks, load_codes, mask_bytes, Coder,
+# Uses sums/vectors.pxi: add_doubles, add_doubles_to, fold_doubles, keep_in_register,
+#     look_up_doubles, multiply_add_doubles, repeat_double, round_up, store_doubles, Doubles,
+#     DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
+# Uses sums/records.pxi: fill, for_each_record, records_of, reserve, CACHE_LINE, Records
+# Uses sums/codes.pxi: coder_of, code_bytes, count_pairs, find_masks, load_codes, mask_bytes, Coder,
 #     STRETCH
 # Uses weights.pxi: add_scaled, doubles_at, shares_of, weights_for, weights_of, Weights
 

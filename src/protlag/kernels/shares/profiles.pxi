@@ -2,9 +2,11 @@
 #
 # A block of rows becomes 20 tracks of doubles, one for each column, so that lanes are positions.
 
-# Uses vectors.pxi: add_doubles, divide_doubles, multiply_add_doubles, repeat_double, round_up,
+# Uses sums/vectors.pxi: add_doubles, divide_doubles, multiply_add_doubles, repeat_double, round_up,
 #     store_doubles, subtract_doubles, Doubles, DOUBLE_LANES
-# Uses records.pxi: for_each_record, length_of, records_of, Records, PRODUCT, SQUARED_DIFFERENCE
+# Uses sums/records.pxi: for_each_record, length_of, records_of, PRODUCT, Records,
+#     SQUARED_DIFFERENCE
+# Uses properties/positions.pxi: Score
 # Uses weights.pxi: add_scaled, doubles_at, shares_of, weights_for, weights_of, Weights
 
 from libc.math cimport sqrt
@@ -12,15 +14,13 @@ from libc.stdint cimport int8_t
 
 import numpy as np
 
+from . import arguments
+
 cdef int MINMAX = arguments.Scaling.MINMAX, ZSCORE = arguments.Scaling.ZSCORE
 
 cdef enum:
     ROW_BLOCK = 128
     TILE_COLUMNS = 5  # times two vectors: sums that stay in 16 registers
-
-ctypedef fused Score:
-    int8_t
-    double
 
 cdef struct ProfileTask:
     Records records

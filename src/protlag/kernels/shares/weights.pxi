@@ -1,7 +1,7 @@
 # A model's weights, and where the shares go.
 
-# Uses vectors.pxi: load, Doubles
-# Uses records.pxi: Records
+# Uses sums/vectors.pxi: load, Doubles
+# Uses sums/records.pxi: Records
 
 cdef struct Weights:
     const double* first

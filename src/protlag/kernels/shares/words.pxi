@@ -1,7 +1,7 @@
 # Shares of word counts.
 
-# Uses records.pxi: for_each_record, records_of, reserve, Records
-# Uses codes.pxi: code_bytes, coder_of, load_codes, Coder
+# Uses sums/records.pxi: for_each_record, records_of, reserve, Records
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
 # Uses weights.pxi: add_scaled, shares_of, weights_for, weights_of, Weights
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t

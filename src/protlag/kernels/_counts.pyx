@@ -1,1 +1,0 @@
-include "counts/all.pxi"

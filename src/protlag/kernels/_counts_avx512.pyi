@@ -1,1 +1,0 @@
-from ._counts import *  # noqa: F403

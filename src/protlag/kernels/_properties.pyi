@@ -1,1 +1,0 @@
-from .reference.properties import *  # noqa: F403

@@ -1,1 +1,0 @@
-from .reference.shares import *  # noqa: F403

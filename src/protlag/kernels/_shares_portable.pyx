@@ -1,1 +1,0 @@
-include "shares/all.pxi"

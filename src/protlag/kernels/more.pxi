@@ -1,0 +1,23 @@
+# A backend's kernels besides those of sums/all.pxi: a second extension, so that both build at once.
+# Each file lists what it uses of those before it; ci/write_uses.py keeps the lists true.
+
+include "sums/vectors.pxi"
+include "sums/records.pxi"
+include "sums/codes.pxi"
+include "counts/tallies.pxi"
+include "counts/word_tallies.pxi"
+include "counts/entries.pxi"
+include "counts/pairs.pxi"
+include "counts/differences.pxi"
+include "counts/subsequences.pxi"
+include "counts/bases.pxi"
+include "counts/top_residues.pxi"
+include "properties/letters.pxi"
+include "properties/positions.pxi"
+include "properties/means.pxi"
+include "properties/moments.pxi"
+include "properties/physicochemical.pxi"
+include "shares/weights.pxi"
+include "shares/words.pxi"
+include "shares/pairs.pxi"
+include "shares/profiles.pxi"
