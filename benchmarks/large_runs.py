@@ -2,7 +2,7 @@
 
     python benchmarks/large_runs.py FOLDER [WORDS...] [--against PYTHON]
 
-FOLDER needs 5 GB, and keeps the input for the next time. WORDS pick rows, such as `profiles`.
+FOLDER needs 8 GB, and keeps the input for the next time. WORDS pick rows, such as `profiles`.
 PYTHON is an interpreter that has another version of protlag, to be timed side by side.
 """
 
@@ -17,6 +17,9 @@ from multiprocessing import Process
 from pathlib import Path
 
 DISTINCT_PROFILES = 1_000
+ARCHIVES = {"tar": "tar", "tgz": "gztar", "zip": "zip"}
+SUFFIXES = {"gz": "pssm.gz", "mmseqs": "tsv", "checkpoint": "asn"}
+SUFFIXES |= {name: name for name in ("hhm", "hmm", "a3m")}
 RUNS = [
     (20_000, "profiles", "npy"),
     (20_000, "profiles", "csv"),
@@ -27,7 +30,14 @@ RUNS = [
     (20_000, "profiles", "parquet"),
     (5_000, "profiles.gz", "npy"),
     (5_000, "profiles.tar", "npy"),
+    (5_000, "profiles.tgz", "npy"),
     (5_000, "profiles.zip", "npy"),
+    (20_000, "profiles.mmseqs", "npy"),
+    (20_000, "profiles.mmseqs-table", "npy"),
+    (5_000, "profiles.hhm", "npy"),
+    (5_000, "profiles.hmm", "npy"),
+    (1_000, "profiles.checkpoint", "npy"),
+    (1_000, "profiles.a3m", "npy"),
     (200_000, "proteins.gz", "npy"),
     (200_000, "proteins.csv", "npy"),
 ]
@@ -59,19 +69,26 @@ def write_proteins(path, count, packing):
 def write_profiles(path, count, packing):
     """Copies of a thousand generated profiles, in a folder or an archive."""
     import workloads
+    from profile_texts import PROFILE_TEXTS
 
+    if packing == "mmseqs-table":
+        text = PROFILE_TEXTS["mmseqs"]().partition("\n")[2]
+        path.write_text("".join(f"Query profile of sequence {n}\n{text}" for n in range(count)))
+        return
     (folder := path.with_name("unpacked")).mkdir()
     distinct = sorted(workloads.write_profiles(folder, DISTINCT_PROFILES).iterdir())
     texts = [file.read_bytes() for file in distinct]
     if packing == "gz":
         texts = [gzip.compress(text, 6) for text in texts]
+    if packing in PROFILE_TEXTS:
+        texts = [PROFILE_TEXTS[packing]().encode()]
     for file in distinct:
         file.unlink()
     for number in range(count):
-        name = f"protein{number}.pssm" + ".gz" * (packing == "gz")
-        (folder / name).write_bytes(texts[number % DISTINCT_PROFILES])
-    if packing in ("tar", "zip"):
-        os.rename(shutil.make_archive(str(folder), packing, folder), path)
+        name = f"protein{number}.{SUFFIXES.get(packing, 'pssm')}"
+        (folder / name).write_bytes(texts[number % len(texts)])
+    if packing in ARCHIVES:
+        os.rename(shutil.make_archive(str(folder), ARCHIVES[packing], folder), path)
         shutil.rmtree(folder)
     else:
         folder.rename(path)

@@ -1,21 +1,19 @@
 """Each reader against the best rival: pyfastx, or plain numpy that checks nothing."""
 
 import gzip
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
+from profile_texts import DEPTH, PROFILE_TEXTS
 from workloads import plain_scores, random_proteins
 
 from protlag import read_profiles, read_sequences
 from protlag.tables.blosum import log_odds
 
-SAMPLES = Path(__file__).parents[1] / "tests" / "io" / "samples"
 COLUMNS = "ARNDCQEGHILKMFPSTWYV"
 ORDER = [sorted(COLUMNS).index(letter) for letter in COLUMNS]
 CODES = bytes(COLUMNS.find(chr(byte).upper()) % 21 for byte in range(256))
-FILES, REPEATS, DEPTH = 30, 6, 500  # repeating the 67-residue sample gives a typical length
+FILES = 30
 sides = pytest.mark.parametrize("side", ["protlag", "rival"])
 
 
@@ -64,25 +62,8 @@ def test_psiblast(benchmark, profile_folder, side):
         benchmark(lambda: list(map(plain_scores, sorted(profile_folder.iterdir()))))
 
 
-def lengthened(name, row, first_position, length=67):
-    """A sample with its rows repeated. `row` matches what precedes a position, it, and the rest."""
-    text = (SAMPLES / name).read_text()
-    rows = list(re.finditer(row, text, re.M))[:length]
-    body = (f"{r[1]}{i}{r[3]}" for i, r in enumerate(rows * REPEATS, first_position))
-    head = text[: rows[0].start()].replace(f"LENG  {length}", f"LENG  {length * REPEATS}")
-    return head + "".join(body)
-
-
-def make_mmseqs():
-    return lengthened("three.tsv", r"^()(\d+)(\t.*\n)", 0)
-
-
 def plain_mmseqs(path):
     return np.loadtxt(path, np.int8, skiprows=2, usecols=[2 + column for column in ORDER])
-
-
-def make_hhm():
-    return lengthened("A.hhm", r"^([A-Z] )(\d+)( .*\n.*\n\n)", 1) + "//\n"
 
 
 def plain_hhm(path):
@@ -92,21 +73,9 @@ def plain_hhm(path):
     return log_odds(np.exp2(costs / -1000), neff - 1)
 
 
-def make_hmmer():
-    return lengthened("A.hmm", r"^( +)(\d+)( .*\n.*\n.*\n)", 1) + "//\n"
-
-
 def plain_hmmer(path):
     lines = path.read_text().partition("COMPO")[2].splitlines()
     return np.loadtxt(lines[3:-1:3], usecols=[1 + column for column in ORDER]) * (-2 / np.log(2))
-
-
-def make_checkpoint():
-    text, repeats = gzip.decompress((SAMPLES / "fragment.asn.gz").read_bytes()).decode(), 15
-    lists = r"(?s)((?:PerPos|freqRatios|scores) \{)(.*?)(\n      \})"
-    text = re.sub(lists, lambda found: found[1] + ",".join([found[2]] * repeats) + found[3], text)
-    text = re.sub(r"'([^']*)'H", lambda found: f"'{found[1] * repeats}'H", text)
-    return text.replace("numColumns 26", f"numColumns {26 * repeats}")
 
 
 def plain_checkpoint(path):
@@ -117,19 +86,9 @@ def plain_checkpoint(path):
     return np.fromstring(scores, int, sep=",").reshape(-1, 28), reals[::3] * 10.0 ** reals[2::3]
 
 
-def make_a3m():
-    rows = enumerate(random_proteins([400] * DEPTH))
-    return "".join(f">s{i}\n{s[:99]}{'ak' * (i % 3)}{s[99:]}\n" for i, s in rows)
-
-
 def plain_a3m(path):
     rows = b"".join(path.read_bytes().split(b"\n")[1::2])
     return plain_alignment(rows.translate(CODES, bytes(range(97, 123))))
-
-
-def make_stockholm():
-    rows = "".join(f"s{i} {s}\n" for i, s in enumerate(random_proteins([400] * DEPTH)))
-    return f"# STOCKHOLM 1.0\n{rows}//\n"
 
 
 def plain_stockholm(path):
@@ -148,22 +107,22 @@ def plain_alignment(codes):
     return log_odds(frequencies, np.expm1(entropy))
 
 
-FORMATS = {
-    "mmseqs": (make_mmseqs, plain_mmseqs),
-    "hhm": (make_hhm, plain_hhm),
-    "hmm": (make_hmmer, plain_hmmer),
-    "checkpoint": (make_checkpoint, plain_checkpoint),
-    "a3m": (make_a3m, plain_a3m),
-    "stockholm": (make_stockholm, plain_stockholm),
+PLAIN_READERS = {
+    "mmseqs": plain_mmseqs,
+    "hhm": plain_hhm,
+    "hmm": plain_hmmer,
+    "checkpoint": plain_checkpoint,
+    "a3m": plain_a3m,
+    "stockholm": plain_stockholm,
 }
 
 
 @sides
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", PLAIN_READERS)
 def test_other_profiles(benchmark, tmp_path, name, side):
     benchmark.group = f"read {name}"
-    make, plain = FORMATS[name]
-    text, paths = make(), [tmp_path / f"p{number}.{name}" for number in range(FILES)]
+    text, plain = PROFILE_TEXTS[name](), PLAIN_READERS[name]
+    paths = [tmp_path / f"p{number}.{name}" for number in range(FILES)]
     for path in paths:
         path.write_text(text)
     if side == "protlag":
