@@ -1,6 +1,6 @@
 """Feed mutated input to the compiled scanners, best on a build with AddressSanitizer.
 
-    python ci/fuzz.py [--seconds 600] [--seed 0] [fasta cells profiles render rows numbers letters]
+    python ci/fuzz.py [--seconds 600] [--seed 0] [SCANNER...]
 
 Besides surviving, each scanner must agree with a plain statement of its rule.
 """
@@ -18,13 +18,15 @@ from pathlib import Path
 import numpy as np
 
 from protlag.io.files import Block, InputFile
-from protlag.io.formats import psiblast
+from protlag.io.formats import mmseqs, psiblast
 from protlag.io.options import ReadOptions
 from protlag.kernels import Mark, _pack, _render, _scan, _texts, available_backends
 from protlag.report import Report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+SAMPLES = Path(__file__).parents[1] / "tests/io/samples"
 PSIBLAST = psiblast.parser(InputFile("", b""), ReadOptions())
+MMSEQS = mmseqs.parser(InputFile("", b""), ReadOptions())
 PIECES = [
     *(bytes([byte]) for byte in b'>;#*,"-.+eE \t\r\n\0\xc2\xa0\xef0159AXaz@[`{'),
     *(b"\n>", b"\r\n", b"\xef\xbb\xbf", b"\xc2\xa0", b"-I", b"100", b"-128", b"1e999", b"9" * 25),
@@ -77,6 +79,8 @@ def check_rows(text: bytes) -> None:
             fields = re.findall(NUMBER, re.sub(rb"^\s*\d+\s*.", b"", text[:end], count=1))
             dtype = np.int8 if len(scores) == 20 * len(letters) else np.float64
             assert np.frombuffer(scores, dtype)[:20].tolist() == list(map(float, fields[:20]))
+    # Blanks take another path than tabs do.
+    assert found == _scan.scan_rows(text.replace(b"\t", b" "), 0, 1, False)
 
 
 def check_numbers(text: bytes) -> None:
@@ -86,6 +90,15 @@ def check_numbers(text: bytes) -> None:
     codes = np.frombuffer(text, np.uint8)[: len(text) // 7 * 7].reshape(-1, 7) % 32
     assert (_scan.weigh_columns(codes, _scan.count_columns(codes)) >= 0).all()
     _texts.find_repeats(values.view(np.int64), np.zeros(len(text) % 9, np.int64), True)
+
+
+def check_states(text: bytes) -> None:
+    numbers, letters, places = _scan.scan_states(exact_copy(text), b"nn.c$l")
+    assert len(numbers) == len(letters) == len(places) - 1
+    assert places[-1] <= len(text)
+    for row, place in zip(numbers.tolist(), places, strict=False):
+        fields = re.findall(rb"\*|" + NUMBER, text[place:])[:2]
+        assert row == [float(field.replace(b"*", b"inf")) for field in fields]
 
 
 def check_letters(text: bytes) -> None:
@@ -118,10 +131,14 @@ def check_cells(text: bytes) -> None:
 
 
 def check_profiles(text: bytes) -> None:
-    letters, _, scores, percentages, _ = _scan.scan_plain_profiles(
+    letters, _, scores, percentages, lambdas = _scan.scan_plain_profiles(
         exact_copy(text), np.array([0, len(text)])
     )
-    if len(letters):
+    if len(letters) and np.isnan(lambdas[0]):
+        (profile,) = MMSEQS.parse(Block(text, ""), Report())[0]
+        assert (letters.tobytes(), scores.tobytes()) == (profile.letters, profile.scores)
+        assert not profile.warnings
+    elif len(letters):
         (profile,) = PSIBLAST.parse(Block(text, ""), Report())[0]
         found = letters.tobytes(), scores.tobytes(), percentages.tobytes()
         assert found == (profile.letters, profile.scores, profile.percentages)
@@ -141,6 +158,7 @@ def seeds_of_rows() -> list[bytes]:
     seeds = [b"".join(rows[:count]) for rows in files for count in (1, 2, 4)]
     seeds += [re.sub(rb"(?m)^(.{69}).*", rb"\1", seed) for seed in seeds[:6]]
     seeds += [re.sub(rb" (-\d) ", rb" \1.25 ", seed) for seed in seeds[:3]]
+    seeds += [re.sub(rb" +", b"\t", seed) for seed in seeds[-9:-3] * 3]
     return [*seeds * 10, b"".join(b"%5d%s" % (row + 1, files[0][0][5:]) for row in range(2100))]
 
 
@@ -148,10 +166,12 @@ def list_targets() -> dict[str, tuple[Callable[[bytes], None], list[bytes]]]:
     """Each scanner's check, and the texts to mutate."""
     fasta = (EXAMPLES / "proteins.fasta").read_bytes()
     lines = next(EXAMPLES.glob("pssm/*")).read_bytes().splitlines(True)
+    table = b"".join((SAMPLES / "three.tsv").read_bytes().splitlines(True)[:7])
     return {
         "fasta": (check_fasta, [fasta[:40], fasta[:200], fasta[:900], b">a\nMK*\n" * 30]),
         "cells": (check_cells, [b'id,seq\r\n"a ""b""", MKV\n\n"c,\nd",,\n' * 3, b'"']),
-        "profiles": (check_profiles, [b"".join(lines[:6] + lines[-7:])]),
+        "profiles": (check_profiles, [b"".join(lines[:6] + lines[-7:]), table]),
+        "states": (check_states, [b"1 2.5 x k\n a line\n2 * - m \n\n 0 0\n" * 3]),
         "render": (check_render, [np.arange(-3, 9, 0.7).tobytes(), bytes(64)]),
         "rows": (check_rows, seeds_of_rows()),
         "numbers": (

@@ -1,6 +1,7 @@
 """List the files in a tar or zip archive."""
 
 import io
+import sys
 import tarfile
 import weakref
 import zipfile
@@ -74,21 +75,26 @@ def _open_tar(stream: Any) -> tuple[object, Openers]:
     return archive, [(f.name, f.size if f.isreg() else None, partial(extract, f)) for f in files]
 
 
-class _Locked(io.RawIOBase):
-    """A member of a tar archive, which shares its place in the file with all the others."""
+class _Part(io.RawIOBase):
+    """Some bytes of a stream, whose place is shared with all the other members of an archive."""
 
-    def __init__(self, member: IO[bytes], lock: Lock) -> None:
-        self.member, self.lock = member, lock
+    def __init__(self, stream: Any, lock: Lock, start: int, stop: int) -> None:
+        self.stream, self.lock, self.place, self.stop = stream, lock, start, stop
 
     def readinto(self, buffer: Any) -> int:
         with self.lock:
-            return self.member.readinto(buffer)  # type: ignore[attr-defined]
+            self.stream.seek(self.place)
+            count: int = self.stream.readinto(memoryview(buffer)[: self.stop - self.place])
+        self.place += count
+        return count
 
 
 def _extract(archive: tarfile.TarFile, lock: Lock, info: tarfile.TarInfo) -> Any:
+    if info.isreg() and not info.issparse():  # tarfile would copy its bytes twice more
+        return _Part(archive.fileobj, lock, info.offset_data, info.offset_data + info.size)
     with lock:
         member = archive.extractfile(info)
-    return member and _Locked(member, lock)
+    return member and _Part(member, lock, 0, sys.maxsize)
 
 
 def _open_member(opener: Callable[[], Any]) -> Any:

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from typing import IO, TYPE_CHECKING, NamedTuple, Self
 
+import numpy as np
 from zlib_ng.zlib_ng import crc32
 
 from ..errors import InputError
@@ -170,7 +171,8 @@ def _decompressed(head: bytes, rest: io.RawIOBase) -> IO[bytes]:
 
 
 def count_lines(text: Text) -> int:
-    return text.count(b"\n") + (text.count(b"\r") - text.count(b"\r\n") if b"\r" in text else 0)
+    feeds = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))  # frees the GIL
+    return feeds + (text.count(b"\r") - text.count(b"\r\n") if b"\r" in text else 0)
 
 
 def with_line_feeds(text: bytes) -> bytes:

@@ -107,7 +107,7 @@ class Matcher:
             if plain is None or place in others:
                 for item in others[place]:
                     found.setdefault(rank, []).extend(self._in_full(item, parsed.report))
-            elif len(self.files[rank]) == 1 and _letters(plain, place) == self._letters(rank):
+            elif len(self.files[rank]) == 1 and self._is_spelt(rank, plain, place):
                 settled[rank] = place
             else:
                 profile = Profile.of_record(
@@ -125,6 +125,13 @@ class Matcher:
         packed = pack_items(items, self.reader.options, parsed.report)
         parsed.items = [self._with_facts(item) for item in packed]
         return ranks, parsed
+
+    def _is_spelt(self, rank: int, profiles: Profiles, place: int) -> bool:
+        """Whether the profile holds just this protein's sequence, which a consensus does not."""
+        known = profiles.facts.has_sequence
+        return (
+            known is not None and known[place] and _letters(profiles, place) == self._letters(rank)
+        )
 
     def _in_full(self, item: Item, report: Report) -> Iterable[Item]:
         if not isinstance(item, TooLarge):

@@ -18,7 +18,8 @@ from .checksums import CHANGED, Checksum, FileSet
 from .chunks import ByteRange, Chunk, Files, Share, Streamed
 from .discovery import InputList
 from .files import MAGIC, Block, Entry, InputFile, name_of
-from .formats import FORMATS, fasta, psiblast
+from .formats import FORMATS, fasta
+from .formats.plain import parse_plain
 from .labelling import label_by_place, label_of
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of, without_compression
 from .options import PLACES, SEQUENCE_FORMATS, ReadOptions
@@ -144,7 +145,7 @@ class Reader:
     ) -> tuple[Profiles | None, dict[int, list[Item]]]:
         """A batch with a record for each file, and what stands in for those that it does not hold.
 
-        The batch is of the files that are just as PSI-BLAST writes them, as nearly all are.
+        The batch is of the files that are just as PSI-BLAST or MMseqs2 writes them, as most are.
         """
         entries, sizes = [self.entries[index] for index in indices], self.sizes[indices]
         is_small = sizes <= max(chunks.FILES_BYTES.values())
@@ -156,10 +157,10 @@ class Reader:
             others[place] = [self._not_read(indices[place], is_small[place])]
         data, offsets = self._inflate(indices, data, offsets, others)
         plain, rest = None, list(range(len(entries)))
-        if are_packed and self.kind == "profiles" and self.options.format in (None, "psiblast"):
-            plain = psiblast.parse_plain(
-                data[: offsets[-1]], offsets, entries, self.options.backend
-            )
+        # The name inside a file counts if that is the only one.
+        if are_packed and self.kind == "profiles" and len(self.entries) > 1:
+            plain = parse_plain(data[: offsets[-1]], offsets, entries, self.options)
+        if plain is not None:
             rest = np.flatnonzero(plain.lengths == 0).tolist()
             plain.facts = self._with_labels(plain.facts, entries)
         view, bounds = data.data, offsets.tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..batches import Profiles, Sequences
 from ..errors import InputError
-from ..kernels import Floats, narrow_scores
+from ..kernels import Floats, Integers, narrow_scores
 from ..limits import format_bytes
 from ..report import Report, WarningKind
 from ..tables import PROFILE_COLUMNS
@@ -20,6 +21,12 @@ COLUMNS = PROFILE_COLUMNS.encode()
 ONLY_KEY = WarningKind(
     "keys", "named by an MMseqs2 key, for want of the queries' .lookup file (lookup=, --lookup)"
 )
+
+
+@lru_cache(maxsize=16)
+def order_of(columns: bytes) -> Integers:
+    """Where each of the standard columns is among these."""
+    return np.array([columns.index(letter) for letter in COLUMNS])
 
 
 @dataclass(slots=True)
@@ -49,12 +56,14 @@ class Profile:
 
     @classmethod
     def of_record(cls, batch: Profiles, index: int, path: str) -> "Profile":
-        """One of a batch of PSI-BLAST's."""
-        one = batch[index : index + 1]
-        letters, percentages = one.letters.tobytes(), one.require_percentages("PSI-BLAST").tobytes()
-        profile = cls("psiblast", letters, one.scores.tobytes(), percentages, path=path)
-        profile.gapped_lambda = float(one.fields["gapped_lambda"][0])
-        profile.label = None if one.labels is None else one.labels[0]
+        """One of a batch that `parse_plain` gave."""
+        rows, facts = slice(*batch.offsets[index : index + 2].tolist()), batch.facts.known()
+        letters, scores = batch.letters[rows].tobytes(), batch.scores[rows].tobytes()
+        profile = cls(facts["source"][index], letters, scores, has_sequence=False, path=path)
+        if profile.source == "psiblast" and batch.percentages is not None:
+            profile.percentages, profile.has_sequence = batch.percentages[rows].tobytes(), True
+            profile.gapped_lambda = float(facts["gapped_lambda"][index])
+        profile.label = facts["label"][index] if "label" in facts else None
         return profile
 
     def matrix(self) -> NDArray[Any]:
@@ -67,7 +76,7 @@ class Profile:
 
     def reorder(self, columns: bytes) -> None:
         """Put columns that run as given into the standard order."""
-        order = [columns.index(letter) for letter in COLUMNS]
+        order = order_of(columns)
         self.scores = self.matrix().take(order, axis=1).tobytes()
         if self.percentages:
             percentages = np.frombuffer(self.percentages, np.int8).reshape(-1, 20)

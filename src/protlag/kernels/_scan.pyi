@@ -24,7 +24,8 @@ def scan_plain_profiles(
 ) -> tuple[Bytes, Integers, NDArray[np.int8], NDArray[np.int8], Floats]:
     """Letters, their offsets, scores, percentages and gapped lambdas, of texts end to end.
 
-    A text that is not just one sound profile, as PSI-BLAST writes it, gets no row and lambda 0.
+    A text that is not just one sound profile, as PSI-BLAST or MMseqs2 writes it, gets no row and
+    lambda 0. One of MMseqs2's gets lambda NaN, and -1 for its percentages.
     """
 
 def split_cells(
@@ -44,6 +45,13 @@ def find_words(
 
 def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
     """Numbers between white space or commas, with infinity for `*`, and where they end."""
+
+def scan_states(text: bytes | memoryview, pattern: bytes) -> tuple[Floats, bytes, Integers]:
+    """The numbers and the letter of each state that fits, where each starts, and where they end.
+
+    In the pattern, `n` is a number or `*`, `c` the letter, `.` any field, `$` the end of a line,
+    and `l` a whole line. The letter is NUL if it is missing, or longer than one byte.
+    """
 
 def count_columns(codes: Bytes) -> Floats:
     """For each column, how many rows have each code below 20, and how many have any other."""

@@ -7,6 +7,7 @@ include "scan/fasta.pxi"
 include "scan/numbers.pxi"
 include "scan/columns.pxi"
 include "scan/cells.pxi"
+include "scan/states.pxi"
 
 
 def scan_numbers(const uint8_t[::1] text not None):
@@ -21,8 +22,7 @@ def scan_numbers(const uint8_t[::1] text not None):
             if at[0] in b" \t\r\n,":
                 at += 1
                 continue
-            out[count] = INFINITY
-            after = at + 1 if at[0] == b"*" else read_number(at, end, &out[count])
+            after = read_cost(at, end, &out[count])
             if after == NULL:
                 break
             at, count = after, count + 1

@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from ...errors import InputError, import_extra
-from ...kernels import Floats, _scan
+from ...kernels import Floats
 from ...tables import PROTEIN
 from ..files import Block, InputFile, before, decode
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Parser, Profile, profile_parser
-from .sections import Fault, check_model_is_whole, end_of_model, header_word, section_parser
+from ..records import Item, Parser, Profile, order_of, profile_parser
+from .sections import Fault, header_word, read_states, section_parser
 
 HMMER_BINARY = b"\xed\xed\xe8"  # after one byte for the version
-ORDER = [PROTEIN.letters.encode().index(letter) for letter in COLUMNS]
+ORDER = order_of(PROTEIN.letters.encode())
 # HMMER's null model, which its files do not store, in their alphabetical order
 BACKGROUND = (
     *(0.0787945, 0.0151600, 0.0535222, 0.0668298, 0.0397062, 0.0695071, 0.0229198),
@@ -26,6 +26,7 @@ BACKGROUND = (
 LOG_BACKGROUND = np.log(BACKGROUND)
 # The columns, the transitions, perhaps the model's composition, and two lines for state 0
 HEADING = re.compile(rb"\nHMM([ \t][^\n]*+)\s++m->m[^\n]*+\s++(?:COMPO[^\n]*+\s++)?+.*+\s++.*+\s*+")
+STATE = "state {}, with 20 probabilities that sum to 1"
 
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
@@ -41,24 +42,14 @@ def _parse(text: bytes) -> Profile:
         raise Fault(f"ALPH is {decode(alphabet[1])}, not amino", alphabet.end(), name)
     if not heading or b"".join(heading[1].split()) != PROTEIN.letters.encode():
         raise Fault("truncated or damaged: expected the line HMM A C D ...", 0, name)
-    start, end = heading.end(), end_of_model(text, heading.end())
-    lines = list(filter(bytes.strip, text[start:end].split(b"\n")))
-    check_model_is_whole(text, end, len(lines) / 3)
-    length = len(lines) // 3
-
-    notes = max(len(lines[0].split()) - 21, 1)
-    states = [line.rsplit(None, notes) for line in lines[::3]]
-    values, _ = _scan.scan_numbers(b" ".join([state[0] for state in states]))
-    rows = np.resize(values, (length, 21)) if len(values) != 21 * length else values.reshape(-1, 21)
-    costs = rows[:, 1:]
-    wrong = abs(np.exp(-costs.clip(-1)).sum(axis=1) - 1) > 0.01
-    wrong |= rows[:, 0] != np.arange(1, length + 1)
-    if wrong.any() or len(values) != rows.size:
-        row = int(wrong.argmax())
-        cause = f"expected state {row + 1}, with 20 probabilities that sum to 1"
-        raise Fault(cause, text.find(lines[3 * row], start), name)
+    start = heading.end()
+    notes = max(len(text[start : start + 1000].partition(b"\n")[0].split()) - 21, 1)
     # The second note is the consensus, in the versions that have four or more.
-    consensus = b"".join([state[2] for state in states if len(state) > 4])
+    pattern = b"n" * 21 + (b".c" * (notes >= 4)).ljust(notes, b".") + b"$ll"
+    costs, consensus, places = read_states(text, start, pattern, STATE)
+    is_wrong = abs(np.exp(-costs.clip(-1)).sum(axis=1) - 1) > 0.01
+    if is_wrong[row := int(is_wrong.argmax())]:
+        raise Fault(f"expected {STATE.format(row + 1)}", int(places[row]), name)
     return _profile_of(costs, consensus, name)
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,6 +22,7 @@ HEADING = re.compile(
     rb"(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+",
     re.IGNORECASE,
 )
+TITLE = re.compile(rb"Query profile of sequence (\d+)")
 FILLER = re.compile(rb"[\s\0]*+")
 ZERO_ROWS = WarningKind(
     "zero_rows",
@@ -38,9 +40,10 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
         if any(mark in text for mark in b'",;'):  # saved from a spreadsheet
             text = text.translate(bytes.maketrans(b",;", b"\t\t"), b'"')
         start, block = 0, block._replace(text=text)
+        plain = _plain_profiles(text, options.backend)
         while (start := FILLER.match(text, start).end()) < len(text):  # type: ignore[union-attr]
             key = keys.get(block.start + start)
-            item, start = _read_profile(text, block, start, options.backend)
+            item, start = plain.get(start) or _read_profile(text, block, start, options.backend)
             if isinstance(item, Profile) and keys and not (item.name or key):
                 item = InputError("the .index file beside it is that of another table", block.path)
             elif isinstance(item, Profile) and (key := item.name or key):
@@ -57,6 +60,28 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
 
 def _last_profile(text: Text) -> int:
     return max(text.rfind(b"Query profile of"), text.rfind(b"\0") + 1)
+
+
+def _plain_profiles(text: bytes, backend: str | None) -> dict[int, tuple[Profile, int]]:
+    """Those that are just as MMseqs2 writes them, and their ends, by where they start.
+
+    Reading all in one call frees the GIL once, so that threads do not queue for it.
+    """
+    titles, place = list[re.Match[bytes]](), -1
+    while (place := text.find(b"Query profile of", place + 1)) >= 0:  # faster than a search
+        if title := TITLE.match(text, place):
+            titles.append(title)
+    if len(titles) < 2:
+        return {}
+    bounds = [*(title.start() for title in titles), len(text)]
+    found = _scan.scan_plain_profiles(np.frombuffer(text, np.uint8), np.array(bounds), backend)
+    letters, offsets, scores = found[0].data, found[1].tolist(), found[2].reshape(-1).data
+    profiles = {}
+    for title, end, (first, last) in zip(titles, bounds[1:], pairwise(offsets), strict=True):
+        if first < last:
+            parts = bytes(letters[first:last]), bytes(scores[20 * first : 20 * last])
+            profiles[title.start()] = Profile("mmseqs", *parts, None, False, title[1].decode()), end
+    return profiles
 
 
 def _is_masked(profile: Profile) -> bool:

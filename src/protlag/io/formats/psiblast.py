@@ -4,12 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-import numpy as np
-
-from ...batches import Facts, Profiles
-from ...kernels import Bytes, Integers, _scan
-from ..files import BOM, Block, Entry, InputFile, before, name_of
-from ..names import id_of
+from ...kernels import _scan
+from ..files import BOM, Block, InputFile, before
 from ..options import ReadOptions
 from ..records import COLUMNS, Item, Parser, Profile, profile_parser
 from .rows import describe_row
@@ -27,18 +23,6 @@ NO_FOOTER = (
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
     return profile_parser(partial(_profiles_in, options.backend), before(TITLE))
-
-
-def parse_plain(
-    text: Bytes, offsets: Integers, entries: list[Entry], backend: str | None
-) -> Profiles:
-    """A record for each file. It is empty unless the file is one sound profile and no more."""
-    letters, rows, scores, percentages, lambdas = _scan.scan_plain_profiles(text, offsets, backend)
-    count, paths = len(entries), list(map(name_of, entries))
-    sources, known = np.full(count, "psiblast", object), np.ones(count, bool)
-    facts = Facts(source=sources, gapped_lambda=lambdas, has_sequence=known)
-    ids, path = list(map(id_of, paths)), paths[0] if count == 1 else None
-    return Profiles(letters, rows, ids, scores, percentages, facts=facts, path=path)
 
 
 def _profiles_in(backend: str | None, text: bytes, block: Block) -> Iterator[Item]:

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from ...errors import InputError
+from ...kernels import Floats, Integers, _scan
 from ..files import BOM, Block, Text, decode, with_line_feeds
 from ..records import MAX_PROFILE_TEXT, Item, Parser, Profile, profile_parser
 
@@ -13,6 +17,14 @@ class Fault(Exception):
 
     def __init__(self, cause: str, place: int = 0, record: str | None = None) -> None:
         self.cause, self.place, self.record = cause, place, record
+
+
+class States(NamedTuple):
+    """The match states of a hidden Markov model."""
+
+    numbers: Floats  # those after each one's position
+    letters: bytes
+    places: Integers  # in the text
 
 
 def section_parser(
@@ -52,19 +64,22 @@ def header_word(text: bytes, tag: bytes) -> str | None:
     return decode(found[1]) if found else None
 
 
-def end_of_model(text: bytes, start: int) -> int:
-    place = _find(text, b"//", start)
-    return place - 1 if place >= 0 else len(text)
-
-
-def check_model_is_whole(text: bytes, end: int, rows: float) -> None:
-    """A model has as many rows as LENG says, then // and nothing more."""
+def read_states(text: bytes, start: int, pattern: bytes, shape: str) -> States:
+    """A model has as many states as LENG says, numbered from 1, then // and nothing more."""
     stated, name = header_word(text, b"LENG"), header_word(text, b"NAME")
-    if f"{rows:.10g}" != stated or end == len(text) or not rows:
-        cause = f"truncated or damaged: {int(rows)} rows, where LENG is {stated or 'missing'}"
+    end = place - 1 if (place := _find(text, b"//", start)) >= 0 else len(text)
+    numbers, letters, places = _scan.scan_states(memoryview(text)[start:end], pattern)
+    count, places = len(letters), places + start
+    is_read = places[-1] >= end
+    if end == len(text) or (is_read and (str(count) != stated or not count)):
+        cause = f"truncated or damaged: {count} rows, where LENG is {stated or 'missing'}"
         raise Fault(cause + ", and no //" * (end == len(text)), min(end, len(text) - 1), name)
     if text[end + 3 :].strip(b" \t\n\0\x1a"):
         raise Fault("what follows // is not the start of another model", end + 1, name)
+    is_wrong = np.append(numbers[:, 0] != np.arange(1, count + 1), not is_read)
+    if is_wrong[row := int(is_wrong.argmax())]:
+        raise Fault(f"expected {shape.format(row + 1)}", int(places[row]), name)
+    return States(numbers[:, 1:], letters, places)
 
 
 def _find(text: bytes, marker: bytes, start: int) -> int:

@@ -1,15 +1,13 @@
 # Rows of a profile: a position, a letter, 20 scores, perhaps 20 percentages, and a tail of text.
 
-# Uses sums/vectors.pxi: all_set, alternate_parts, at_most, equal_bytes, load_places, repeat_byte,
-#     store_parts, ByteLanes, PARTS
-# Uses ../characters.pxi: ends_line, is_blank, is_digit
+# Uses sums/vectors.pxi: all_set, alternate_parts, at_most, equal_bytes, load_places, lowest_bit,
+#     repeat_byte, store_parts, ByteLanes, PARTS
+# Uses ../characters.pxi: ends_line, is_digit, skip_blanks
 # Uses numbers.pxi: read_number, skip_digits
 
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
-from libc.string cimport memcmp, memcpy, strlen
-
-import numpy as np
+from libc.string cimport memcpy
 
 cdef enum Outcome:
     READ, UNREADABLE, NEEDS_DOUBLES, NO_MEMORY
@@ -88,10 +86,40 @@ cdef inline const uint8_t* read_fixed(
     return after if fits and after[0] <= 32 else NULL
 
 
-cdef inline const uint8_t* skip_blanks(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    while at < end and is_blank(at[0]):
-        at += 1
-    return at
+cdef inline uint64_t white_space_bits(const uint8_t* text) noexcept nogil:
+    """A bit for each of 64 bytes, set where it is a blank or a control character."""
+    cdef uint64_t word = 0, bits = 0, ones = 0x0101010101010101U
+    cdef int part
+    for part in range(8):
+        memcpy(&word, text + 8 * part, 8)
+        word = ~(word | (word & 127 * ones) + (127 - 32) * ones) & 128 * ones
+        bits |= word * 0x0002040810204081U >> 56 << 8 * part
+    return bits
+
+
+cdef inline const uint8_t* read_tabbed(
+    ReadRows* rows, const uint8_t* at, const uint8_t* end
+) noexcept nogil:
+    """Read the scores as MMseqs2 lays them out, by padding each to 4 wide, or return NULL."""
+    if rows.wide or rows.has_percentages or end - at < 68 or at[0] != b"\t":
+        return NULL
+    cdef uint64_t stops = white_space_bits(at) >> 2 << 2
+    cdef uint32_t fields[20]
+    cdef uint32_t word, kept, blanks = 0x20202020
+    cdef int column, stop
+    for column in range(20):  # the four bytes that end with each field
+        stop, stops = lowest_bit(stops | <uint64_t>1 << 63), stops & (stops - 1)
+        fields[column] = load_word(at + stop - 4)
+    for column in range(20):  # what follows the last tab, or else nothing
+        word = fields[column]
+        kept = 0xFFFFFF00U if word & 255 == ord("\t") else 0U
+        kept = 0xFFFF0000U if word >> 8 & 255 == ord("\t") else kept
+        kept = 0xFF000000U if word >> 16 & 255 == ord("\t") else kept
+        fields[column] = word & kept | blanks & ~kept
+    cdef int8_t* scores = <int8_t*>rows.scores + 20 * rows.count
+    cdef int8_t* percentages = rows.percentages + 20 * rows.count
+    cdef bint fits = read_fields(<uint8_t*>fields, 4, NO_PERCENTAGES, scores, percentages)
+    return at + stop if fits and stop < 63 else NULL
 
 
 cdef Outcome read_free(
@@ -145,6 +173,8 @@ cdef inline Outcome read_row(
     rows.letters[rows.count] = at[0] if at[0] == b"*" else at[0] & 0xDF
     at += 1
     after = read_fixed(rows, at, end)
+    if after == NULL:
+        after = read_tabbed(rows, at, end)
     if after == NULL:
         outcome = read_free(rows[0], at, end, &stop)
         if outcome != READ:
@@ -226,66 +256,3 @@ def scan_rows(bytes text not None, size_t start, int first_position, bint has_pe
         free(rows.letters)
         free(rows.scores)
         free(rows.percentages)
-
-
-cdef const uint8_t* find_after(
-    const uint8_t* at, const uint8_t* end, const char* word
-) noexcept nogil:
-    cdef Py_ssize_t size = strlen(word)
-    while end - at >= size:
-        if at[0] == word[0] and memcmp(at, word, size) == 0:
-            return at + size
-        at += 1
-    return NULL
-
-
-cdef double read_plain_profile(
-    ReadRows* rows, const uint8_t* at, const uint8_t* end
-) noexcept nogil:
-    """The gapped lambda, or 0 unless the text is one profile just as PSI-BLAST writes it."""
-    cdef const char* columns = b"ARNDCQEGHILKMFPSTWYV"
-    cdef double gapped_lambda = 0
-    cdef int column
-    at = find_after(at, min(at + 25, end), b"Last position-specific")
-    if at == NULL:
-        return 0
-    while at < end and not ends_line(at[0]):
-        at += 1
-    for column in range(41):
-        while at < end and at[0] <= 32:
-            at += 1
-        if column < 40 and (at == end or at[0] != columns[column % 20]):
-            return 0
-        at += column < 40
-    fill_rows(rows, &at, end)
-    if rows.count == 0 or rows.tail == 1 or not 0 < end - at < 400 or at[0] != b"K":
-        return 0
-    if find_after(at, end, b"Last position") or not find_after(at, min(at + 20, end), b" Lambda"):
-        return 0
-    at = find_after(at, end, b"PSI Gapped")
-    for column in range(2):  # K, then lambda
-        if at != NULL:
-            at = read_number(skip_blanks(at, end), end, &gapped_lambda)
-    return gapped_lambda if at != NULL and at < end and gapped_lambda > 0 else 0
-
-
-def scan_plain_profiles(const uint8_t[::1] text not None, const int64_t[::1] offsets not None):
-    cdef Py_ssize_t index, count = offsets.shape[0] - 1, room = text.shape[0] // 140 + 1
-    letters, numbers = np.empty(room, np.uint8), np.empty((2, room, 20), np.int8)
-    row_offsets, lambdas = np.zeros(count + 1, np.int64), np.empty(count)
-    cdef uint8_t[::1] letters_out = letters
-    cdef int8_t[:, :, ::1] out = numbers
-    cdef int64_t[::1] ends = row_offsets
-    cdef double[::1] lambdas_out = lambdas
-    cdef ReadRows rows = ReadRows(NULL, NULL, NULL, 0, 0, 1, 0, False, True)
-    with nogil:
-        for index in range(count):
-            rows.letters, rows.scores = &letters_out[ends[index]], <char*>&out[0, ends[index], 0]
-            rows.percentages = &out[1, ends[index], 0]
-            rows.count, rows.room = 0, room - ends[index]
-            lambdas_out[index] = read_plain_profile(
-                &rows, &text[0] + offsets[index], &text[0] + offsets[index + 1]
-            )
-            ends[index + 1] = ends[index] + (rows.count if lambdas_out[index] else 0)
-    room = ends[count]
-    return letters[:room], row_offsets, numbers[0, :room], numbers[1, :room], lambdas
