@@ -19,7 +19,7 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(autouse=True)
-def _no_notices():
+def _no_warnings():
     warnings.simplefilter("ignore", DataWarning)
 
 

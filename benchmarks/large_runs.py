@@ -43,10 +43,14 @@ RUNS = [
 ]
 # The calling thread does all that must go in order, and nothing else.
 SERIAL_SHARE = """
-import sys, time, protlag.cli, protlag.cli.encode
-alone, together = time.thread_time(), time.process_time()
+import resource, time, protlag.cli, protlag.cli.encode
+def clocks():
+    own = resource.getrusage(resource.RUSAGE_THREAD)
+    return time.process_time(), time.thread_time(), own.ru_stime
+start = clocks()
 protlag.cli.main()
-print((time.thread_time() - alone) / (time.process_time() - together))
+together, alone, in_system = (now - then for now, then in zip(clocks(), start))
+print(alone / together, (alone - in_system) / together)
 """
 
 
@@ -137,8 +141,9 @@ def row(source, tiny, output, against, repeats):
     }
     best = {name: min(found)[0] for name, found in trials.items()}
     scaling = (best["one"] - best["start-up"]) / (best["two"] - best["start-up"])
-    serial = min(float(measure(ours, source, output, 2, ("-c", SERIAL_SHARE))[2]) for _ in range(2))
-    cells = [f"{best['two']:.2f}", f"{scaling:.2f}x", f"{serial:.0%}"]
+    printed = (measure(ours, source, output, 2, ("-c", SERIAL_SHARE))[2] for _ in range(3))
+    serial = min(tuple(map(float, line.split())) for line in printed)
+    cells = [f"{best['two']:.2f}", f"{scaling:.2f}x", *(f"{share:.0%}" for share in serial)]
     cells.append(f"{max(peak for _, peak, _ in trials['two']):.0f}")
     if against:
         cells += [f"{best[f'other {cores}'] / best[cores]:.2f}x" for cores in ("two", "one")]
@@ -153,7 +158,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     (folder := arguments.folder).mkdir(exist_ok=True)
-    heads = ["Input", "Output", "Seconds", "Two cores over one", "Serial share", "Peak MB"]
+    heads = ["Input", "Output", "Seconds", "Two cores over one", "Serial share"]
+    heads += ["Without system calls", "Peak MB"]
     heads += ["Gain on two cores", "Gain on one"] * bool(arguments.against)
     print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     for count, kind, suffix in RUNS:

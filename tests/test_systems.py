@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from support.runs import EXAMPLES, contents, no_notices, write_fasta
+from support.runs import EXAMPLES, contents, no_warnings, write_fasta
 
 import protlag
 from protlag import InputError, ParameterError
@@ -60,7 +60,7 @@ def test_a_folder_of_profiles_takes_one_writer_and_any_reader():
         assert folder.outcome("p", "MKV")
 
 
-@no_notices
+@no_warnings
 def test_an_output_waits_for_another_run_in_its_folder(tmp_path):
     fasta, output = write_fasta(tmp_path / "in.fasta"), tmp_path / "out.csv"
     run = threading.Thread(target=protlag.encode_file, args=(fasta, output, "aac"))
@@ -73,7 +73,7 @@ def test_an_output_waits_for_another_run_in_its_folder(tmp_path):
 
 
 @on_windows
-@no_notices
+@no_warnings
 @pytest.mark.parametrize("name", ["out.npy", "out.npy.ids.tsv", "out.npy.recipe.json"])
 def test_a_file_that_is_open_elsewhere_leaves_the_older_set_whole(tmp_path, name):
     protlag.encode_file(fasta := write_fasta(tmp_path / "in.fasta"), "out.npy", "aac")

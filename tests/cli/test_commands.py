@@ -4,14 +4,14 @@ import os
 import sys
 
 import pytest
-from support.runs import EXAMPLES, assert_same, fasta_text, no_notices, some_proteins, write_fasta
+from support.runs import EXAMPLES, assert_same, fasta_text, no_warnings, some_proteins, write_fasta
 
 import protlag
 from protlag.cli import main
 from protlag.core.registry import descriptor_classes
 from protlag.kernels import default_backend
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 
 @pytest.fixture

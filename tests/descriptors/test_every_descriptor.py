@@ -65,7 +65,7 @@ def test_the_bits_do_not_depend_on_threads_slabs_or_order(backend, descriptor, m
 
 
 @pytest.mark.parametrize("short", ["nan", "zero"])
-def test_backends_agree_on_values_and_notices(backend, descriptor, short):
+def test_backends_agree_on_values_and_warnings(backend, descriptor, short):
     batch, results = records_for(descriptor, LENGTHS), []
     for name in (backend, "numpy"):
         with pytest.warns(protlag.DataWarning) as caught:

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.generate import RESIDUES, random_sequence, sequences
 from support.recorded import assert_close, sequence_case
-from support.runs import assert_same, no_notices, write_fasta
+from support.runs import assert_same, no_warnings, write_fasta
 
 import protlag
 from protlag import AAC, CKSAAP, Kmer, ParameterError
 from protlag.pipeline.specs import parse_descriptor
 from protlag.tables.groups import as_groups, named_groups
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 CHEMICAL = ["GAVLMI", "FYW", "KRH", "DE", "STCPNQ"]
 

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.generate import RESIDUES, random_sequence, sequences
 from support.recorded import assert_close, sequence_case
-from support.runs import no_notices
+from support.runs import no_warnings
 
 import protlag
 from protlag import ANF, ASDC, PDT, InputError, ParameterError, PseEIIP, Subsequence, ZCurve
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 genes = sequences("ACGT", "N", 70)
 

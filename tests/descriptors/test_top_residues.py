@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.generate import RESIDUES, profiles
 from support.recorded import EXAMPLES, RECORDED, assert_close, profile_columns, recorded
-from support.runs import assert_same, no_notices
+from support.runs import assert_same, no_warnings
 
 import protlag
 from protlag import AAC, CKSAAP, PDT, InputError, ParameterError, TopNGram, TopResidues
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 ORDER = "ARNDCQEGHILKMFPSTWYV"
 CASES = {case["name"]: case for case in recorded("profile", "bioseq_blm-top-n-gram")["cases"]}

@@ -54,9 +54,9 @@ def test_an_undefined_score_has_undefined_shares():
 
 def test_what_is_filled_in_is_shared_equally():
     weights = weights_for(AAC(), PseAAC())
-    with pytest.warns(protlag.DataWarning, match="filled with 2") as notices:
+    with pytest.warns(protlag.DataWarning, match="filled with 2") as warned:
         shares = explain([AAC(), PseAAC()], "ACD", weights, fill=2)
-    assert len(notices) == 1
+    assert len(warned) == 1
     np.testing.assert_allclose(shares, (weights[:3] + 2 * weights[20:].sum()) / 3)
 
 

@@ -78,15 +78,15 @@ def test_any_records_survive_any_wrapping(write, records, width, end):
 
 
 @pytest.mark.parametrize(
-    ("text", "notice"),
+    ("text", "warning"),
     [
         (">a\n 1 MKV\n 4 LA\n", "digits"),
         (">a\nMK-V.LA\n", "gaps"),
         (">a\nW\n>a\nMKVLA", "duplicate"),
     ],
 )
-def test_oddities_are_reported(write, text, notice):
-    with pytest.warns(DataWarning, match=f"1 record with .*{notice}.*: a"):
+def test_oddities_are_reported(write, text, warning):
+    with pytest.warns(DataWarning, match=f"1 record with .*{warning}.*: a"):
         assert read(write("a.fa", text)) == {"a": "MKVLA"}
 
 

@@ -194,9 +194,9 @@ def test_a_label_under_each_sequence_is_not_glued_on(write):
     ],
 )
 def test_numbering_and_lines_of_numbers_are_dropped_and_reported(write, body):
-    with pytest.warns(DataWarning) as notices:
+    with pytest.warns(DataWarning) as warned:
         assert read(write("a.fa", f">a\n{body}\n")) == {"a": "MKVLAGHWRTYPEMKQQ"}
-    assert any("digits" in str(notice.message) for notice in notices)
+    assert any("digits" in str(warning.message) for warning in warned)
 
 
 @pytest.mark.parametrize("ending", [">", ">\n\n", "> \r\n"])

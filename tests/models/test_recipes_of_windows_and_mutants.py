@@ -2,13 +2,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.runs import EXAMPLES, assert_same, no_notices, write_fasta
+from support.runs import EXAMPLES, assert_same, no_warnings, write_fasta
 
 import protlag
 from protlag import InputError, encode, mutants, read_features, windows
 from protlag.cli import main
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 PROTEINS = {"p": "MKSTAYSKLLEK", "q": "KSGELWRK"}
 CENTRED, SLIDING = "windows --size 5 --residues KS", "windows --size 5 --step 2 --tail --no-pad"

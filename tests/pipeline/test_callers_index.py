@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 from support.generate import random_profile
-from support.runs import no_notices
+from support.runs import no_warnings
 
 import protlag
 
 pandas = pytest.importorskip("pandas")
-pytestmark = no_notices
+pytestmark = no_warnings
 
 PEPTIDES, ALANINE = ["AAKV", "A", "MKVLA"], [0.5, 1, 0.2]
 each_index = pytest.mark.parametrize(

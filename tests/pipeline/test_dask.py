@@ -11,7 +11,7 @@ from support.runs import (
     ThreadNumber,
     assert_same,
     fasta_text,
-    no_notices,
+    no_warnings,
     some_proteins,
     write_fasta,
 )
@@ -24,7 +24,7 @@ from protlag.cli import main
 distributed = pytest.importorskip("distributed")
 pandas = pytest.importorskip("pandas")
 pytest.importorskip("pyarrow")
-pytestmark = no_notices
+pytestmark = no_warnings
 
 
 @pytest.fixture(scope="module")

@@ -3,12 +3,12 @@ import pickle
 import numpy as np
 import pytest
 from support.generate import random_profile
-from support.runs import EXAMPLES, assert_same, no_notices, some_proteins
+from support.runs import EXAMPLES, assert_same, no_warnings, some_proteins
 
 import protlag
 from protlag import AAC, PSSMDT, DataWarning, Kmer, ParameterError, PseAAC
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 
 @pytest.fixture

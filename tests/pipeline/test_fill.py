@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 import pytest
-from support.runs import no_notices, write_fasta
+from support.runs import no_warnings, write_fasta
 
 import protlag
 from protlag import AAC, DataWarning, InputError, Moran, ParameterError, PseAAC, read_features
 from protlag.cli import main
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 # Arg, Lys and Gln are equal in one of Moran's scales, and the second is shorter than the lag.
 PEPTIDES = {"tat": "RKKRRQRRR", "tiny": "MK", "plain": "MKVLAGHWRTYPE"}
@@ -105,7 +105,7 @@ def test_a_fill_that_is_no_usable_number(fill):
     ("fill", "ending"),
     [(None, "NaN (fill= or --fill gives it a number): tat"), (0, "filled with 0: tat")],
 )
-def test_the_notice_names_the_descriptor(fill, ending):
+def test_the_warning_names_the_descriptor(fill, ending):
     with pytest.warns(DataWarning) as caught:
         protlag.encode({"tat": PEPTIDES["tat"]}, "aac", SPECS, short="zero", fill=fill)
     (message,) = [str(warning.message) for warning in caught]

@@ -206,6 +206,18 @@ def test_windows_in_fasta_keep_their_centre_and_their_label():
     assert read_sequences("y.fa", label="header").y.tolist() == [1, 0]
 
 
+def test_the_command_writes_fasta_as_it_does_features(capsys):
+    Path("one.fa").write_text(">p\nMKLVK\n")
+    command = ["windows", "one.fa", "--size=3", "--residues=K", "--keep=site"]
+    assert main([*command, "-o=k.fa.gz"]) == 0
+    assert "wrote 2 records" in capsys.readouterr().err
+    assert (
+        gzip.decompress(Path("k.fa.gz").read_bytes()) == b">p/K2 site=2\nMKL\n>p/K5 site=5\nVKX\n"
+    )
+    assert main([*command, "-o=one.fa"]) == main([*command, "-o=none/k.fa"]) == 2
+    assert Path("one.fa").read_text() == ">p\nMKLVK\n"
+
+
 def test_a_listed_site_must_be_one_of_the_residues():
     with pytest.raises(InputError, match=r"record 'a'.*position 3.*holds L"):
         protlag.windows({"a": "MKLVK"}, 3, residues="K", sites={"a": [3]})

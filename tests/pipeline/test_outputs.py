@@ -14,7 +14,7 @@ from support.runs import (
     SUFFIXES,
     assert_same,
     contents,
-    no_notices,
+    no_warnings,
     output_path,
     some_proteins,
     write_fasta,
@@ -28,7 +28,7 @@ from protlag.io.output.destination import Destination
 from protlag.io.output.rows import FIELDS, Rows, Schema
 from protlag.workers import Workers
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 WIDE = {"descriptors": [{"name": "kmer", "parameters": {"k": 4}}], "options": {}}
 

@@ -5,13 +5,13 @@ import pickle
 import numpy as np
 import pytest
 from support.input_files import EXAMPLES, SAMPLES
-from support.runs import no_notices
+from support.runs import no_warnings
 
 import protlag
 from protlag import PSSMDT, DataWarning, InputError, read_features, read_profiles
 from protlag.cli import main
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 each_other = pytest.mark.parametrize(
     ("other", "message"),

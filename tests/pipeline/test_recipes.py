@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.runs import EXAMPLES, assert_same, no_notices, output_path, some_proteins, write_fasta
+from support.runs import EXAMPLES, assert_same, no_warnings, output_path, some_proteins, write_fasta
 from support.systems import needs_links
 
 import protlag
@@ -15,7 +15,7 @@ from protlag.core.definition import is_required
 from protlag.core.registry import descriptor_classes
 from protlag.pipeline.recipes import describe, rebuild
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 VERSION_1 = Path(__file__).parent / "version1"
 OWN = [

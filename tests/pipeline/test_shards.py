@@ -7,7 +7,7 @@ from support.runs import (
     assert_same,
     contents,
     fasta_text,
-    no_notices,
+    no_warnings,
     output_path,
     some_proteins,
     write_fasta,
@@ -23,7 +23,7 @@ from protlag import (
     read_recipe,
 )
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 
 def write_parts(source, folder, count, suffix="npy", *descriptors, **options):

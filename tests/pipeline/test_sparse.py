@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support.every import DESCRIPTORS, records_for
 from support.generate import RESIDUES, random_sequence
-from support.runs import assert_same, contents, no_notices, some_proteins, write_fasta
+from support.runs import assert_same, contents, no_warnings, some_proteins, write_fasta
 
 import protlag
 from protlag import AAC, CKSAAP, InputError, Kmer, ParameterError, PseAAC, read_features
@@ -16,7 +16,7 @@ from protlag.cli import main
 from protlag.core import sparse_encoding
 
 sparse = pytest.importorskip("scipy.sparse")
-pytestmark = no_notices
+pytestmark = no_warnings
 
 LENGTHS = [300, 0, 1, 2, 3, 5, 19, 64, 1100, 7]
 WORDS = [
@@ -80,16 +80,16 @@ def test_five_mers_against_a_counter():
     ],
     ids=str,
 )
-def test_options_and_notices(options, monkeypatch):
+def test_options_and_warnings(options, monkeypatch):
     records, results = some_proteins() | {"tiny": "MK", "masks": "AXCXDXEXFXGXH"}, []
     monkeypatch.setattr(sparse_encoding, "SLAB_ENTRIES", 5000)
     for is_sparse in (True, False):
         with pytest.warns(protlag.DataWarning) as caught:
             features = protlag.encode(records, MIXED, sparse=is_sparse, **options)
         results.append((features, sorted(str(warning.message) for warning in caught)))
-    (found, notices), (dense, dense_notices) = results
+    (found, warned), (dense, dense_warnings) = results
     assert_holds(found.values, dense.values)
-    assert (found.ids, found.columns, notices) == (dense.ids, dense.columns, dense_notices)
+    assert (found.ids, found.columns, warned) == (dense.ids, dense.columns, dense_warnings)
 
 
 def test_the_first_fault_is_named():

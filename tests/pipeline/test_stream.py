@@ -11,7 +11,7 @@ from support.runs import (
     ThreadNumber,
     assert_same,
     fasta_text,
-    no_notices,
+    no_warnings,
     some_proteins,
     write_fasta,
 )
@@ -20,7 +20,7 @@ import protlag
 from protlag import InputError, Kmer, PseAAC, encode_batches, encode_file, read_features
 from protlag.pipeline import run
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 
 @pytest.fixture

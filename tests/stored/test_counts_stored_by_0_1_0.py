@@ -4,14 +4,14 @@ import pickle
 from pathlib import Path
 
 import pytest
-from support.runs import assert_same, no_notices
+from support.runs import assert_same, no_warnings
 
 import protlag
 
 HERE = Path(__file__).parent
 
 
-@no_notices
+@no_warnings
 @pytest.mark.parametrize("name", ["proteins", "genes"])
 def test_pickles_and_recipes_give_the_same_values_and_columns(name):
     output = HERE / "0.1.0-counts" / f"{name}.csv.gz"

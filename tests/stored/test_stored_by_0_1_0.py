@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.runs import no_notices
+from support.runs import no_warnings
 
 import protlag
 from protlag import read_features, read_recipe
 from protlag.cli import main
 
-pytestmark = no_notices
+pytestmark = no_warnings
 
 STORED = Path(__file__).parent / "0.1.0"
 PROFILE = Path(__file__).parents[1] / "recorded" / "profile" / "pssm" / "P84927.pssm"

@@ -16,7 +16,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 COMMAND = [sys.executable, "-m", "protlag"]
 SUFFIXES = ["csv", "tsv", "csv.gz", "tsv.zst", "npy", "parquet", "libsvm", "svm.xz"]
 
-no_notices = pytest.mark.filterwarnings("ignore::protlag.DataWarning")
+no_warnings = pytest.mark.filterwarnings("ignore::protlag.DataWarning")
 
 
 def some_proteins(count=40):

@@ -6,8 +6,7 @@ from typing import Any
 
 from ..core.options import Options, OptionSet, SharedOptions
 from ..io.options import PROFILE_OPTIONS, ReadOptions
-from ..io.output.fasta import FASTA
-from ..io.output.formats import FORMATS
+from ..io.output.formats import FASTA, FORMATS
 
 SHORT_FLAGS = {"threads": ["-t"]}
 
@@ -77,7 +76,7 @@ def add_output_arguments(parser: argparse.ArgumentParser, has_records: bool = Fa
     )
     add(
         "--output-format",
-        choices=[*FORMATS, *[FASTA] * has_records],
+        choices=[*FORMATS, *[FASTA.name] * has_records],
         help="whatever the output's name",
     )
     add("--precision", type=int, metavar="DIGITS", help="significant digits of text (default: all)")

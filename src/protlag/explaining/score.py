@@ -84,7 +84,7 @@ class Score:
             stand_in = np.nan if options.fill is None else options.fill
             rest[odd] += stand_in * weights[odd].sum(axis=1, where=undefined[odd])
             defined = replace(self, weights=np.where(undefined, 0, weights))
-            if options.fill is not None:  # for notices that name the fill
+            if options.fill is not None:  # for warnings that name the fill
                 replace(self.encoding, options=replace(options, threads=1)).run(
                     slab, own := Report()
                 )

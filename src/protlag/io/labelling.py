@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -20,6 +21,14 @@ def label_of(path: str, place: str) -> str:
         return os.path.splitext(without_compression(os.path.basename(path)))[0]
     folder = os.path.dirname(os.path.abspath(path))
     return label_of(folder, "file") if os.path.isfile(folder) else os.path.basename(folder)
+
+
+def labels_of(paths: Iterable[str], place: str) -> list[str]:
+    """The disk is asked only once about each folder."""
+    if place == "file":
+        return [label_of(path, place) for path in paths]
+    of_folder = cache(lambda folder: label_of(os.path.join(folder, "file"), place))
+    return [of_folder(os.path.dirname(path)) for path in paths]
 
 
 def label_by_place(items: list[Item], path: str, label: str | None) -> None:

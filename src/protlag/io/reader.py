@@ -20,7 +20,7 @@ from .discovery import InputList
 from .files import MAGIC, Block, Entry, InputFile, name_of
 from .formats import FORMATS, fasta
 from .formats.plain import parse_plain
-from .labelling import label_by_place, label_of
+from .labelling import label_by_place, labels_of
 from .names import FASTA_SUFFIXES, format_suffix, has_profile_suffix, id_of, without_compression
 from .options import PLACES, SEQUENCE_FORMATS, ReadOptions
 from .packing import pack_items
@@ -283,7 +283,7 @@ class Reader:
         """Of a batch with a record for each of these files."""
         if (place := self.options.label) not in PLACES:
             return facts
-        labels = [label_of(name_of(entry), place) for entry in entries]
+        labels = labels_of(map(name_of, entries), place)
         return replace(facts, label=np.array(labels, object))
 
     def _not_read(self, index: int, is_small: bool) -> Item:

@@ -1,14 +1,14 @@
 """Write records themselves, in place of their features."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from ..batches import Profiles, as_sequences
 from ..errors import ParameterError
 from ..io.options import Location
-from ..io.output.destination import Protected, protect
-from ..io.output.fasta import fasta_text
-from ..io.output.staging import STANDARD_OUTPUT, Staging
+from ..io.output.destination import Destination
+from ..io.output.fasta import rows_of_letters
+from ..io.output.formats import FASTA, OutputFormat
+from ..io.output.rows import Rows, Schema
+from ..io.records import AnyBatch
+from ..report import Report
 from ..workers import Workers
 from .features import fields_to_carry
 from .run import Run
@@ -35,25 +35,26 @@ def write_fasta(records: object, path: Location) -> None:
     ['>p/K2A', 'MAV']
     """
     batch = records if isinstance(records, Profiles) else as_sequences(records)
-    fields, starts = fields_to_carry(batch, ()), range(0, len(batch), RECORDS_AT_A_TIME)
-    texts = (fasta_text(batch[start : start + RECORDS_AT_A_TIME], fields) for start in starts)
-    _write(texts, Path(path).expanduser(), [])
+    schema = Schema(().__iter__, 0, "float64", fields_to_carry(batch, ()))
+    (destination := Destination(path, FASTA)).protect([])
+    with destination.open(schema, Workers(1)) as writer:
+        for start in range(0, len(batch), RECORDS_AT_A_TIME):
+            writer.append(writer.render(rows_of_letters(batch[start : start + RECORDS_AT_A_TIME])))
+        writer.finish(None)
 
 
-def write_records(run: Run, output: str | None) -> None:
-    """Stream a run's windows or mutants."""
-    if run.shard or run.settings.descriptors:
-        raise ParameterError("FASTA holds the records themselves, so it takes no -d and no --shard")
-    path = STANDARD_OUTPUT if output is None else Path(output).expanduser()
-    with Workers(run.source.threads) as workers:
-        texts = workers.map(lambda piece: fasta_text(piece(), run.fields), run.pieces(workers))
-        _write(texts, path, run.inputs)
+class RecordRun(Run):
+    """A run that writes its windows or mutants, and computes nothing."""
 
+    @property
+    def schema(self) -> Schema:
+        return Schema(().__iter__, 0, "float64", self.fields)
 
-def _write(texts: Iterable[bytes], path: Path, inputs: Iterable[Protected]) -> None:
-    with Staging(path) as staging:
-        if not staging.is_stream:
-            protect([path], inputs)
-        file = staging.open()
-        for text in texts:
-            file.write(text)
+    def prepare(self, format: OutputFormat) -> None:
+        if self.shard or self.settings.descriptors:
+            raise ParameterError(
+                "FASTA holds the records themselves, so it takes no -d and no --shard"
+            )
+
+    def rows_of(self, batch: AnyBatch, report: Report) -> Rows:
+        return rows_of_letters(batch)

@@ -75,10 +75,11 @@ class Summary(NamedTuple):
         return cls(**recipe["counts"], rows=rows, width=width, seconds=seconds, rejects=rejects)
 
     def __str__(self) -> str:
+        written = f"{self.rows:,} x {self.width:,} values" if self.width else counted(self.rows)
         return (
             f"{counted(self.records)}, {counted(self.residues, 'residue')}, "
             f"{self.masked:,} masked, {self.short:,} short, {self.rejected:,} rejected; "
-            f"wrote {self.rows:,} x {self.width:,} values in {self.seconds:.2f} s"
+            f"wrote {written} in {self.seconds:.2f} s"
         )
 
 
@@ -123,15 +124,13 @@ class Run:
 
     def results(self, render: Callable[[Rows], Result], workers: Workers) -> Iterator[Result]:
         """What `render` makes of the rows, a few megabytes at a time, in input order."""
-        if self.scan:
-            self.scan.check_suits(self.encoding)
         process = partial(self._process, render)
-        for result, records, residues, report in workers.map(process, self.pieces(workers)):
+        for result, records, residues, report in workers.map(process, self._pieces(workers)):
             self.records, self.residues = self.records + records, self.residues + residues
             self.report.update(report)
             yield result
 
-    def pieces(self, workers: Workers) -> Iterator[Callable[[], AnyBatch]]:
+    def _pieces(self, workers: Workers) -> Iterator[Callable[[], AnyBatch]]:
         """Functions that give the records to encode, so that workers also cut windows."""
         for batch in self.source.batches(workers, self.report, self.shard or (1, 1)):
             yield from self._pieces_of(batch)
@@ -145,7 +144,7 @@ class Run:
         """`trusts_times` is for shards that all see the same files, and no copies of them."""
         if self.shard and destination.is_stream:
             raise ParameterError("a shard needs an output file, whose recipe tells merge its place")
-        self._suit(destination.format)
+        self.prepare(destination.format)
         listed = self.scan.listed if self.scan else None
         destination.protect(self.inputs)
         # Before the run, since a parameter that no recipe can hold is an error.
@@ -172,16 +171,21 @@ class Run:
                 }
             writer.finish(recipe)
         seconds, rejects = time.perf_counter() - self.started, tuple(self.report.rejects)
-        size = {"rows": writer.rows, "width": self.encoding.width}
+        size = {"rows": writer.rows, "width": writer.schema.width}
         return Summary(**self._counts(), **size, seconds=seconds, rejects=rejects)
 
-    def _suit(self, format: OutputFormat) -> None:
-        """Compute sparse rows if the format holds them and a descriptor can make them directly."""
+    def prepare(self, format: OutputFormat) -> None:
+        """Check the encoding, and make it sparse if the format is, and a descriptor can be."""
         encoding = self.encoding
+        if self.scan:
+            self.scan.check_suits(encoding)
         if encoding.options.sparse and not format.is_sparse:
             raise ParameterError(f"{format.name} is dense: for sparse rows, write .npz or .libsvm")
         if format.is_sparse and any(d.entries_per_position for d in encoding.descriptors):
             self.encoding = replace(encoding, options=replace(encoding.options, sparse=True))
+
+    def rows_of(self, batch: AnyBatch, report: Report) -> Rows:
+        return rows_of(self.encoding, batch, report, self.fields)[0]
 
     def _pieces_of(self, batch: AnyBatch) -> Iterator[Callable[[], AnyBatch]]:
         encoding = self.encoding
@@ -200,7 +204,7 @@ class Run:
     ) -> tuple[Result, int, int, Report]:
         batch, report = piece(), Report()
         try:
-            result = render(rows_of(self.encoding, batch, report, self.fields)[0])
+            result = render(self.rows_of(batch, report))
         except InputError as error:
             if error.index:  # the writer may have a fault to find in an earlier record
                 self._process(render, partial(_part, batch, slice(error.index)))

@@ -14,7 +14,7 @@ from ...errors import ParameterError
 from ...workers import Workers
 from ..checksums import FileSet
 from ..recipe import OutputEntry
-from .formats import format_of
+from .formats import OutputFormat, format_of
 from .paths import RECIPE, beside
 from .rows import Schema
 from .staging import STANDARD_OUTPUT, Staging, is_stream
@@ -27,7 +27,10 @@ class Destination:
     """A path, or standard output for None or "-"."""
 
     def __init__(
-        self, path: str | PathLike[str] | None, format: str | None, precision: int | None
+        self,
+        path: str | PathLike[str] | None,
+        format: OutputFormat | str | None,
+        precision: int | None = None,
     ) -> None:
         if not isinstance(path, str | PathLike | None):
             raise ParameterError(f"the output must be a path, not {path!r}")
@@ -35,7 +38,9 @@ class Destination:
         self.is_stream = is_stream(self.path)
         if not self.is_stream and self.path.is_dir():
             raise ParameterError(f"{self.path} is a folder: give the name of a file to write")
-        self.format = format_of(self.path, format, "tsv" if self.is_stream else None)
+        if not isinstance(format, OutputFormat):
+            format = format_of(self.path, format, "tsv" if self.is_stream else None)
+        self.format = format
         self.precision = None if precision is None else check_int("precision", precision, 1, 17)
         if not self.format.is_text and self.is_stream:
             raise ParameterError(f"{self.format.name} output needs a file: give its name with -o")

@@ -1,28 +1,43 @@
 """FASTA, for windows and mutants that are to go to another program."""
 
 from collections.abc import Iterable
-from pathlib import Path
+
+import numpy as np
 
 from ...batches import Profiles, Sequences
-from ..names import FASTA_SUFFIXES, format_suffix
+from ..recipe import Recipe
+from .rows import Rows
+from .writer import VALUES, Buffer, PieceWriter
 
-FASTA = "fasta"
-
-
-def is_fasta(path: str | None, output_format: str | None) -> bool:
-    by_name = path is not None and format_suffix(Path(path).name) in FASTA_SUFFIXES
-    return output_format == FASTA if output_format else by_name
+LETTERS = ""  # the field that holds each record's letters, which no column can be called
 
 
-def fasta_text(batch: Sequences | Profiles, fields: Iterable[str]) -> bytes:
-    """A label follows the id after a bar, and other fields follow as name=value."""
-    headers = ["_".join(name.split()) for name in batch.ids]  # an id ends at a blank
-    for name in fields:
-        mark = "|" if name == "label" else f" {'_'.join(name.split())}="
-        values = ("_".join(str(value).split()) for value in batch.fields[name].tolist())
-        headers = [header + mark + value for header, value in zip(headers, values, strict=True)]
-    lines = (f">{header}\n{text}\n" for header, text in zip(headers, _texts(batch), strict=True))
-    return "".join(lines).encode(errors="backslashreplace")
+class FastaWriter(PieceWriter):
+    def headers(self) -> dict[str, Iterable[Buffer]]:
+        return {VALUES: [b""]}  # so that there is a file even without a record
+
+    def bodies(self, rows: Rows) -> dict[str, Buffer]:
+        """A label follows the id after a bar, and other fields follow as name=value."""
+        headers = list(map(_one_word, rows.ids))
+        for name in self.schema.fields:
+            mark = "|" if name == "label" else f" {_one_word(name)}="
+            values = map(_one_word, rows.fields[name].tolist())
+            headers = [start + mark + end for start, end in zip(headers, values, strict=True)]
+        lines = map(">{}\n{}\n".format, headers, rows.fields[LETTERS])
+        return {VALUES: "".join(lines).encode(errors="backslashreplace")}
+
+    def finish(self, recipe: Recipe | None) -> None:
+        super().finish(None)
+
+
+def rows_of_letters(batch: Sequences | Profiles) -> Rows:
+    """Rows with no values, but with every field of the records, and their letters."""
+    letters = np.fromiter(_texts(batch), object, len(batch))
+    return Rows(batch.names, np.empty((len(batch), 0)), {**batch.fields, LETTERS: letters})
+
+
+def _one_word(value: object) -> str:
+    return "_".join(str(value).split())
 
 
 def _texts(batch: Sequences | Profiles) -> Iterable[str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import ParameterError
-from . import libsvm, npy, npz, parquet, text
+from ..names import FASTA_SUFFIXES, format_suffix
+from . import fasta, libsvm, npy, npz, parquet, text
 from .paths import COLUMNS, IDS, RECIPE, compression_of
 from .rows import Fields, Table
 from .writer import Writer
@@ -16,7 +17,7 @@ class OutputFormat(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     writer: type[Writer[Any]]
-    read: Callable[[Path, str, Fields | None], Table]  # of a path, a dtype and what was kept
+    read: Callable[[Path, str, Fields | None], Table] | None  # path, dtype, what was kept
     side_files: tuple[str, ...] = (RECIPE,)
     is_text: bool = True
     is_sparse: bool = False  # it writes `SparseRows` as they are, and reads them back
@@ -38,6 +39,13 @@ FORMATS = {
         ),
     )
 }
+# Of the records themselves, so only a run that computes nothing takes it
+FASTA = OutputFormat("fasta", (".fasta",), fasta.FastaWriter, None)
+
+
+def is_fasta(path: str | None, name: str | None) -> bool:
+    by_suffix = path is not None and format_suffix(Path(path).name) in FASTA_SUFFIXES
+    return name == FASTA.name if name else by_suffix
 
 
 def format_of(path: Path, name: str | None = None, default: str | None = None) -> OutputFormat:

@@ -87,6 +87,7 @@ class Stored:
 
     def read(self, may_be_sparse: bool = False) -> Table:
         self.verify()
+        assert self.format.read  # as every format of features has
         with reading(self.path):
             dtype = self.recipe["options"]["dtype"] if self.recipe else "float64"
             kept = self.recipe["output"].get("kept", {}) if self.recipe else None
