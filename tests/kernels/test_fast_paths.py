@@ -107,6 +107,30 @@ def test_rows_that_tie_keep_the_sign_that_numpy_gives(backend, length, unit):
     assert_close(PsePSSM()(rows, backend=backend), expected)
 
 
+@pytest.mark.parametrize("length", [2, 31, 32, 33, 64, 200])
+@pytest.mark.parametrize(("low", "high"), [(-128, 127), (-128, -127), (126, 127)])
+def test_z_scores_of_bytes_are_the_same_beside_a_fractional_profile(backend, length, low, high):
+    rows = random_profile(length, length, low, high)
+    rows[0], rows[1, :10], rows[1, 10:] = low, low, high
+    z = formulas.normalized(rows.tolist(), "zscore")
+    descriptor = PSSMDT(min(5, length - 1), "zscore")
+    alone = descriptor(rows, backend=backend)
+    assert_close(alone, formulas.lagged_cells(z, range(1, descriptor.lag + 1)))
+    assert_array_equal(descriptor([rows / 7, rows], backend=backend)[1], alone)
+
+
+@pytest.mark.parametrize("length", [127, 128, 129, 131, 20_001])
+def test_a_sign_that_is_rare_keeps_its_digits(backend, length):
+    rows = np.tile(random_profile(1, 0, -3, 4), (length, 1))
+    rows[:, 0], rows[length // 2, 0] = -100, 2
+    assert_close(DPPSSM()(rows, backend=backend), DPPSSM()(rows, backend="numpy"))
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_products_that_overflow_are_infinite(backend):
+    assert np.isposinf(PSSMDT(1)(np.full((9, 20), 1e200), backend=backend)).all()
+
+
 @pytest.mark.parametrize(
     "dtype", ["i1", "u1", "i2", ">i2", "i4", "i8", "u8", "f2", "f4", ">f8", "f8"]
 )

@@ -69,6 +69,13 @@ PRIMITIVE Doubles multiply_add_doubles(Doubles total, Doubles a, Doubles b) {
 #endif
 }
 
+/* The same for one double, in loops that the compiler turns into vectors. */
+#if defined(X86) || defined(NEON)
+#define plus_times(total, a, b) __builtin_fma(a, b, total)
+#else
+#define plus_times(total, a, b) ((total) + (a) * (b))
+#endif
+
 PRIMITIVE Doubles multiply_doubles(Doubles a, Doubles b) { return a * b; }
 
 /* The bits of a / b, short of overflow, at a fraction of its cost (Markstein's correction). */
@@ -81,22 +88,22 @@ PRIMITIVE Doubles divide_by_known(Doubles a, Doubles b, Doubles one_over_b) {
 #endif
 }
 
-/* Each value that is below zero, and zero for the others; none may be -0. `count` starts at
-   COUNT_BASE, where adding 1 to the bits of a double adds 1 to its value. */
+/* total + a * b, in the lanes where `a` is below zero; none may be -0. `count` counts those. It
+   starts at COUNT_BASE, where adding 1 to the bits of a double adds 1 to its value. */
 #define COUNT_BASE 0x1p52
-PRIMITIVE Doubles take_negatives(Doubles values, Doubles *count) {
+PRIMITIVE Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Doubles *count) {
 #if VECTOR_BYTES == 64
-    __mmask8 below = _mm512_cmp_pd_mask(values, (Doubles){0}, _CMP_LT_OQ);
+    __mmask8 below = _mm512_cmplt_epi64_mask((raw)a, (raw){0});
     *count = (Doubles)_mm512_mask_add_epi64((raw)*count, below, (raw)*count, X86(set1_epi64)(1));
-    values = _mm512_maskz_mov_pd(below, values);
+    total = _mm512_mask3_fmadd_pd(a, b, total, below);
 #else
     typedef VECTOR(int64_t) Bits;
-    Bits below = VECTOR_BYTES == 32 ? (Bits)values < 0 : (Bits)(values < 0); /* off the FMA ports */
+    Bits below = VECTOR_BYTES == 32 ? (Bits)a < 0 : (Bits)(a < 0); /* off the FMA ports */
     *count = (Doubles)((Bits)*count - below);
-    values = (Doubles)(below & (Bits)values);
+    total = multiply_add_doubles(total, (Doubles)(below & (Bits)a), b);
 #endif
     keep_in_register(*count);
-    return values;
+    return total;
 }
 
 PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
@@ -117,6 +124,11 @@ PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {
     Pairs low_a = (Pairs)((Bits)a << 16) >> 16, low_b = (Pairs)((Bits)b << 16) >> 16;
     return total + low_a * low_b + (a >> 16) * (b >> 16);
 #endif
+}
+
+/* The even or the odd bytes, with their signs. */
+PRIMITIVE Pairs alternate_bytes(Pairs bytes, int odd) {
+    return (Pairs)((VECTOR(int16_t))((VECTOR(uint16_t))bytes << (odd ? 0 : 8)) >> 8);
 }
 
 /* Signed bytes of `a` times bytes of `b`, which x86 takes as unsigned: QUAD_BIAS makes them so.

@@ -5,7 +5,7 @@
 # each point are turned back into lags once, at the end. That divides by 9 and 45, so whole scores,
 # which have exact sums, never come this way.
 
-# Uses vectors.pxi: Doubles, DOUBLE_LANES
+# Uses vectors.pxi: plus_times, Doubles, DOUBLE_LANES
 # Uses profile_rows.pxi: COLUMNS, NO_SCALING, Profile
 # Uses profile_tiles.pxi: add_outer_products, add_outer_tile
 
@@ -39,35 +39,42 @@ cdef inline bint suits_filtering(
     return False
 
 
+cdef inline void write_both_signs(double* out, double even, double odd, double point) noexcept nogil:
+    out[0], out[PLANE] = plus_times(even, point, odd), plus_times(even, -point, odd)
+
+
 cdef inline void evaluate_rows(const double* x, double* out) noexcept nogil:
-    cdef double x0, x1, x2, x3, even, odd
+    cdef double x0, x1, x2, x3
     cdef Py_ssize_t a
     for a in range(PADDED):
         x0, x1, x2, x3 = x[a], x[a + COLUMNS], x[a + 2 * COLUMNS], x[a + 3 * COLUMNS]
         out[a], out[a + 7 * PLANE] = x0, x3
-        even, odd = x0 + x2, x1 + x3
-        out[a + PLANE], out[a + 2 * PLANE] = even + odd, even - odd
-        even, odd = x0 + 4 * x2, 2 * x1 + 8 * x3
-        out[a + 3 * PLANE], out[a + 4 * PLANE] = even + odd, even - odd
-        even, odd = x0 + 0.25 * x2, 0.5 * x1 + 0.125 * x3
-        out[a + 5 * PLANE], out[a + 6 * PLANE] = even + odd, even - odd
+        write_both_signs(out + a + PLANE, x0 + x2, x1 + x3, 1)
+        write_both_signs(out + a + 3 * PLANE, plus_times(x0, 4, x2), plus_times(x1, 4, x3), 2)
+        write_both_signs(
+            out + a + 5 * PLANE, plus_times(x0, 0.25, x2), plus_times(x1, 0.25, x3), 0.5
+        )
+
+
+cdef inline void interpolate_point(
+    const double* y, double first, double second, double point, double* out
+) noexcept nogil:
+    cdef double even = plus_times(plus_times(y[6], first, y[2]), second, y[4])
+    cdef double odd = plus_times(plus_times(y[5], first, y[1]), second, y[3])
+    write_both_signs(out, even, odd, point)
 
 
 cdef inline void interpolate_rows(const double* later, double* out) noexcept nogil:
     cdef double y[POINTS]
-    cdef double even, odd
     cdef Py_ssize_t b, row
     for b in range(PADDED):
         for row in range(POINTS):
             y[row] = later[b + row * COLUMNS]
-        out[b] = y[0] - y[6] + 5.25 * (y[4] - y[2])
-        out[b + 7 * PLANE] = y[7] - y[1] + 5.25 * (y[3] - y[5])
-        even, odd = y[2] + y[6] - 4.25 * y[4], y[1] + y[5] - 4.25 * y[3]
-        out[b + PLANE], out[b + 2 * PLANE] = even + odd, even - odd
-        even, odd = 0.25 * y[2] - 1.25 * y[4] + y[6], 0.5 * y[1] - 2.5 * y[3] + 2 * y[5]
-        out[b + 3 * PLANE], out[b + 4 * PLANE] = even + odd, even - odd
-        even, odd = 4 * y[2] - 5 * y[4] + y[6], 2 * y[1] - 2.5 * y[3] + 0.5 * y[5]
-        out[b + 5 * PLANE], out[b + 6 * PLANE] = even + odd, even - odd
+        out[b] = plus_times(y[0] - y[6], 5.25, y[4] - y[2])
+        out[b + 7 * PLANE] = plus_times(y[7] - y[1], 5.25, y[3] - y[5])
+        interpolate_point(y, 1, -4.25, 1, out + b + PLANE)
+        interpolate_point(y, 0.25, -1.25, 2, out + b + 3 * PLANE)
+        interpolate_point(y, 4, -5, 0.5, out + b + 5 * PLANE)
 
 
 cdef void add_filtered_products(

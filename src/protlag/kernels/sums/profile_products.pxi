@@ -1,17 +1,19 @@
 # Lagged products of a profile's columns: PSSM-DT, and the statistics that follow from it.
 
-# Uses vectors.pxi: lane_bytes, round_up, Doubles, INT_LANES, Pairs, Quads, QUAD_BIAS,
-#     QUAD_CAPACITY, Vector, VECTOR_BYTES
+# Uses vectors.pxi: divide_by_known, divide_doubles, lane_bytes, load, repeat_double, round_up,
+#     store_doubles, Doubles, DOUBLE_LANES, INT_LANES, Pairs, Quads, QUAD_BIAS, QUAD_CAPACITY,
+#     Vector, VECTOR_BYTES
 # Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, COVARIANCE,
 #     Output, PRODUCT, Records, SHORT, SQUARED_DIFFERENCE
 # Uses profile_rows.pxi: has_whole_scores, load_rows, profiles_of, profile_of, score_range, COLUMNS,
-#     Profile
+#     Profile, ROW_VECTORS
 # Uses profile_tiles.pxi: add_column_products, add_column_totals, add_outer_products, pack_steps,
 #     PERIOD_STEPS
 # Uses profile_filtering.pxi: add_filtered_products, add_unfiltered, suits_filtering, FILTER_LAGS,
 #     FILTER_ROWS, FILTER_STEPS, FILTER_SUMS, PLANE, POINTS
 
 from libc.stdint cimport int8_t, uint8_t
+from libc.string cimport memcpy
 
 from . import arguments
 
@@ -30,10 +32,11 @@ cdef struct ProductTask:
     bint mean
     Py_ssize_t staged_at, packed_at, biased_at, sums_at, planes_at, point_sums_at
 
-# The sums of one profile. products[a * stride + lag * 20 + b], or products[lag * 20 + a] for a = b.
+# The sums of one profile. A lag's products, at [a * stride + b] or for a = b at [a], follow
+# those of the lag before by `lag_step`.
 cdef struct Sums:
     double* products
-    Py_ssize_t lags, stride
+    Py_ssize_t lags, stride, lag_step
     double bias  # added to the later factor of each product, where one factor must be unsigned
     double totals[COLUMNS]
     double squares[COLUMNS]
@@ -141,44 +144,66 @@ cdef inline void drop_row(
         sums[column] -= row[column] * row[column] if squared else row[column]
 
 
-cdef inline double finish_cell(
-    int statistic, double product, const Sums* sums, const Ends* ends, Py_ssize_t a, Py_ssize_t b,
-    double length, double pairs
+cdef inline Doubles finish_cells(
+    int statistic, const double* products, const Sums* sums, const Ends* ends, Py_ssize_t a,
+    Py_ssize_t b, double length, double pairs
 ) noexcept nogil:
-    """Whole scores give whole numbers here, so a single division is the only rounding."""
-    product -= sums.bias * sums.totals[a]
-    if statistic == PRODUCT:
-        return product
-    if statistic == COVARIANCE:
-        return length * (
-            length * product - ends.heads[a] * sums.totals[b] - sums.totals[a] * ends.tails[b]
-        ) + pairs * sums.totals[a] * sums.totals[b]
-    return max(ends.heads[a] + ends.tails[b] - 2 * product, 0.0)
+    """A vector of cells from column b, of row a or, if that is negative, of the diagonal.
+
+    Whole scores give whole numbers here, so a single division is the only rounding.
+    """
+    cdef double cells[DOUBLE_LANES]
+    cdef Doubles finished
+    cdef Py_ssize_t lane, x, y
+    for lane in range(DOUBLE_LANES):
+        x, y = a if a >= 0 else b + lane, b + lane
+        cells[lane] = products[y] - sums.bias * sums.totals[x]
+        if statistic == COVARIANCE:
+            cells[lane] = length * (
+                length * cells[lane]
+                - ends.heads[x] * sums.totals[y]
+                - sums.totals[x] * ends.tails[y]
+            ) + pairs * sums.totals[x] * sums.totals[y]
+        elif statistic == SQUARED_DIFFERENCE:
+            cells[lane] = max(ends.heads[x] + ends.tails[y] - 2 * cells[lane], 0.0)
+    load(&finished, cells)
+    return finished
+
+
+cdef inline void write_row(
+    int statistic, const double* products, const Sums* sums, const Ends* ends, Py_ssize_t a,
+    double length, double pairs, double divisor, double inverse, double* row
+) noexcept nogil:
+    cdef Doubles cells, divisors = repeat_double(divisor)
+    cdef Py_ssize_t v, b
+    for v in range(ROW_VECTORS):
+        b = min(v * DOUBLE_LANES, COLUMNS - DOUBLE_LANES)
+        cells = finish_cells(statistic, products, sums, ends, a, b, length, pairs)
+        if inverse:
+            store_doubles(row + b, divide_by_known(cells, divisors, repeat_double(inverse)))
+        else:
+            store_doubles(row + b, divide_doubles(cells, divisors))
 
 
 cdef inline void write_block(
     int statistic, const double* products, const Sums* sums, const Ends* ends, double length,
-    double pairs, double divisor, Py_ssize_t width, double* block
+    double pairs, double divisor, double inverse, Py_ssize_t width, double* block
 ) noexcept nogil:
-    cdef Py_ssize_t a, b
+    """`inverse` is that of the divisor, or 0 if sums might overflow."""
+    cdef size_t a
     cdef double cells[COLUMNS * COLUMNS]
+    cdef double* target = block if width == COLUMNS * COLUMNS else &cells[0]
     if width == COLUMNS:
-        for a in range(COLUMNS):
-            cells[a] = finish_cell(statistic, products[a], sums, ends, a, a, length, pairs)
-            block[a] = cells[a] / divisor
+        write_row(statistic, products, sums, ends, -1, length, pairs, divisor, inverse, block)
         return
     for a in range(COLUMNS):
-        for b in range(COLUMNS):
-            cells[a * COLUMNS + b] = finish_cell(
-                statistic, products[a * sums.stride + b], sums, ends, a, b, length, pairs
-            )
-    if width == COLUMNS * COLUMNS:
-        for b in range(COLUMNS * COLUMNS):
-            block[b] = cells[b] / divisor
-    else:  # 20 cells lie between one on the diagonal and the next
+        write_row(
+            statistic, products + a * sums.stride, sums, ends, a, length, pairs, divisor, inverse,
+            target + a * COLUMNS,
+        )
+    if target != block:  # 20 cells lie between one on the diagonal and the next
         for a in range(COLUMNS - 1):
-            for b in range(COLUMNS):
-                block[a * COLUMNS + b] = cells[a * (COLUMNS + 1) + 1 + b] / divisor
+            memcpy(block + a * COLUMNS, cells + a * (COLUMNS + 1) + 1, COLUMNS * sizeof(double))
 
 
 cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
@@ -187,7 +212,7 @@ cdef void multiply_profile(const void* context, Py_ssize_t record, char* scratch
     cdef Sums sums
     sums.products = <double*>(scratch + task.sums_at)
     sums.lags = max(min(task.lags, profile.length - task.first_lag), 0)
-    sums.stride = round_up(sums.lags * COLUMNS, INT_LANES)
+    sums.stride, sums.lag_step = round_up(sums.lags * COLUMNS, INT_LANES), COLUMNS
     cdef bint has_means = task.means.first != NULL
     cdef Py_ssize_t column
     if sums.lags or has_means and profile.length:
@@ -206,7 +231,7 @@ cdef void finish_profile(
     cdef double* block = row_of(&task.out, record)
     cdef Py_ssize_t lag, column, width = task.block_width, length = profile.length
     cdef bint squared = task.statistic == SQUARED_DIFFERENCE
-    cdef double pairs, divisor
+    cdef double pairs, divisor, inverse
     cdef Ends ends
     if sums.lags < task.lags:
         task.records.flags[record] |= SHORT
@@ -228,16 +253,23 @@ cdef void finish_profile(
             continue
         pairs = length - lag
         divisor = pairs if task.mean else 1
-        if task.statistic == PRODUCT:  # one call each, so that each is compiled on its own
-            write_block(PRODUCT, products, &sums, &ends, length, pairs, divisor, width, block)
-        elif task.statistic == COVARIANCE:
+        if task.statistic == COVARIANCE:
             divisor *= length * length
-            write_block(COVARIANCE, products, &sums, &ends, length, pairs, divisor, width, block)
+        inverse = 1 / divisor if profile.small != NULL else 0
+        if task.statistic == PRODUCT:  # one call each, so that each is compiled on its own
+            write_block(
+                PRODUCT, products, &sums, &ends, length, pairs, divisor, inverse, width, block
+            )
+        elif task.statistic == COVARIANCE:
+            write_block(
+                COVARIANCE, products, &sums, &ends, length, pairs, divisor, inverse, width, block
+            )
         else:
             write_block(
-                SQUARED_DIFFERENCE, products, &sums, &ends, length, pairs, divisor, width, block
+                SQUARED_DIFFERENCE, products, &sums, &ends, length, pairs, divisor, inverse, width,
+                block,
             )
-        products += COLUMNS
+        products += sums.lag_step
         block += width
 
 

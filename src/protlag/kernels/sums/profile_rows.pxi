@@ -1,12 +1,14 @@
 # The first step of every profile kernel: rows of scores, normalised as they are loaded.
 
-# Uses vectors.pxi: add_doubles, bytes_to_doubles, divide_by_known, fold_doubles, load,
-#     load_columns, look_up_doubles, multiply_doubles, repeat_double, round_up, store_doubles,
-#     subtract_doubles, Doubles, DOUBLE_LANES, LOOKUP_CODES, VECTOR_BYTES
+# Uses vectors.pxi: add_doubles, alternate_bytes, bytes_to_doubles, divide_by_known, fold_doubles,
+#     load, load_columns, look_up_doubles, multiply_add_doubles, multiply_add_pairs,
+#     multiply_doubles, repeat_double, repeat_int, round_up, store_doubles, subtract_doubles,
+#     Doubles, DOUBLE_LANES, LOOKUP_CODES, Pairs, VECTOR_BYTES
 # Uses records.pxi: fill, length_of, Records, UNDEFINED
+# Uses narrowing.pxi: narrow
 
 from libc.math cimport NAN, fabs, sqrt
-from libc.stdint cimport int8_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from . import arguments
@@ -14,6 +16,7 @@ from . import arguments
 cdef enum:
     COLUMNS = 20
     STANDARDIZED_ROWS = 32  # at a time, so that one row's chain of sums need not wait for another's
+    STANDARDIZED_VECTORS = STANDARDIZED_ROWS * COLUMNS // VECTOR_BYTES
     ROW_VECTORS = (COLUMNS + DOUBLE_LANES - 1) // DOUBLE_LANES
 
 cdef int NO_SCALING = arguments.Scaling.NONE
@@ -32,12 +35,13 @@ cdef struct Profile:
     const double* lookup  # for small scores: what each stands for, indexed by the score itself
     int scaling
     double low, span  # for MINMAX
+    bint rounds_as_numpy  # for ZSCORE
 
 
 cdef Profile profiles_of(scores, const double[::1] lookup, int scaling) except *:
     cdef const int8_t[:, ::1] small
     cdef const double[:, ::1] wide
-    cdef Profile batch = Profile(NULL, NULL, len(scores), NULL, scaling, 0, 1)
+    cdef Profile batch = Profile(NULL, NULL, len(scores), NULL, scaling, 0, 1, False)
     if scores.shape[1] != COLUMNS:
         raise ValueError("scores must have 20 columns")
     if scores.itemsize == 1:
@@ -112,10 +116,7 @@ cdef inline Doubles row_terms(Doubles values, Doubles mean, bint squared) noexce
 cdef inline void sum_rows(
     const double* rows, const double* means, bint squared, double* sums
 ) noexcept nogil:
-    """The sums of a vector of rows, or of their squares about their means.
-
-    They are added in numpy's order: DP-PSSM takes signs of differences, so the last bit counts.
-    """
+    """The sums of a vector of rows, or of their squares about their means, in numpy's order."""
     cdef Doubles eights[8]  # [part of the row][row]
     cdef Doubles rest[4]
     cdef Doubles first, second, mean = repeat_double(0), total
@@ -188,6 +189,45 @@ cdef void standardize_rows(double* rows, Py_ssize_t count) noexcept nogil:
             store_doubles(row + min(v * DOUBLE_LANES, COLUMNS - DOUBLE_LANES), values[v])
 
 
+cdef inline void standardize_whole_rows(
+    const int8_t* scores, Py_ssize_t count, double* rows
+) noexcept nogil:
+    """Score x becomes (20 x - S) / sqrt(20 Q - S^2), for its row's sum S and sum of squares Q.
+
+    This reads STANDARDIZED_ROWS, and writes `count`.
+    """
+    cdef Pairs quads[2][STANDARDIZED_VECTORS]  # S and Q of four scores
+    cdef double centres[STANDARDIZED_ROWS]
+    cdef double factors[STANDARDIZED_ROWS]
+    cdef int32_t moments[2][STANDARDIZED_ROWS]
+    cdef const int32_t* five
+    cdef Pairs values, pairs, ones = repeat_int(0x00010001)
+    cdef Doubles centred
+    cdef Py_ssize_t i, place
+    cdef int k, spread
+    for i in range(STANDARDIZED_VECTORS):
+        load(&values, scores + i * VECTOR_BYTES)
+        quads[0][i] = quads[1][i] = repeat_int(0)
+        for k in range(2):
+            pairs = alternate_bytes(values, k)
+            quads[0][i] = multiply_add_pairs(quads[0][i], pairs, ones)
+            quads[1][i] = multiply_add_pairs(quads[1][i], pairs, pairs)
+    for i in range(STANDARDIZED_ROWS):
+        for k in range(2):
+            five = <int32_t*>quads[k] + 5 * i
+            moments[k][i] = five[0] + five[1] + five[2] + five[3] + five[4]
+    for i in range(STANDARDIZED_ROWS):
+        spread = COLUMNS * moments[1][i] - moments[0][i] * moments[0][i]
+        centres[i], factors[i] = -moments[0][i], 1 / sqrt(max(spread, 1))
+    for i in range(count):
+        for k in range(ROW_VECTORS):
+            place = i * COLUMNS + min(k * DOUBLE_LANES, COLUMNS - DOUBLE_LANES)
+            centred = multiply_add_doubles(
+                repeat_double(centres[i]), bytes_to_doubles(scores + place), repeat_double(COLUMNS)
+            )
+            store_doubles(rows + place, multiply_doubles(centred, repeat_double(factors[i])))
+
+
 cdef inline void look_up_scores(
     const double* lookup, const int8_t* scores, Py_ssize_t rows, double* out
 ) noexcept nogil:
@@ -208,31 +248,61 @@ cdef inline void look_up_scores(
             (<volatile uint64_t*>out)[i + column] = (<uint64_t*>lookup)[scores[i + column]]
 
 
+cdef inline void widen_scores(const int8_t* scores, Py_ssize_t size, double* out) noexcept nogil:
+    cdef Py_ssize_t i, done = 0
+    if VECTOR_BYTES > 16:  # where this beats the compiler's own vectors
+        done = size & -DOUBLE_LANES
+    for i from 0 <= i < done by DOUBLE_LANES:
+        store_doubles(out + i, bytes_to_doubles(scores + i))
+    for i in range(done, size):
+        out[i] = scores[i]
+
+
+cdef inline void copy_scores(
+    const Profile* profile, Py_ssize_t first, Py_ssize_t size, double* out
+) noexcept nogil:
+    if profile.small == NULL:
+        memcpy(out, profile.wide + first, size * sizeof(double))
+    elif profile.lookup != NULL:
+        look_up_scores(profile.lookup, profile.small + first, size // COLUMNS, out)
+    else:
+        widen_scores(profile.small + first, size, out)
+
+
+cdef void load_standard_scores(
+    const Profile* profile, Py_ssize_t first, Py_ssize_t size, double* rows
+) noexcept nogil:
+    """At most STANDARDIZED_ROWS. Whole scores give the same bits whichever type holds them."""
+    cdef int8_t own[STANDARDIZED_ROWS * COLUMNS]
+    cdef const int8_t* whole = own
+    if profile.rounds_as_numpy or (
+        profile.small == NULL and not narrow(profile.wide + first, size, own)
+    ):
+        copy_scores(profile, first, size, rows)
+        standardize_rows(rows, size // COLUMNS)
+        return
+    if profile.small != NULL and first + <Py_ssize_t>sizeof(own) <= profile.length * COLUMNS:
+        whole = profile.small + first
+    else:
+        if profile.small != NULL:
+            memcpy(own, profile.small + first, size)
+        memset(own + size, 0, sizeof(own) - size)
+    standardize_whole_rows(whole, size // COLUMNS, rows)
+
+
 cdef void load_rows(
     const Profile* profile, Py_ssize_t start, Py_ssize_t count, double* rows
 ) noexcept nogil:
     """Write `count` normalised rows. Those past the profile's end are zeros."""
-    cdef Py_ssize_t i, done = 0, size = max(min(count, profile.length - start), 0) * COLUMNS
-    cdef const int8_t* small
-    cdef const double* lookup = profile.lookup
+    cdef Py_ssize_t i, size = max(min(count, profile.length - start), 0) * COLUMNS
+    cdef Py_ssize_t first = start * COLUMNS, most = STANDARDIZED_ROWS * COLUMNS
     cdef double low = profile.low, inverse_span = 1 / profile.span
-    if profile.small == NULL:
-        memcpy(rows, profile.wide + start * COLUMNS, size * sizeof(double))
+    if profile.scaling == ZSCORE:
+        for i from 0 <= i < size by most:
+            load_standard_scores(profile, first + i, min(size - i, most), rows + i)
     else:
-        small = profile.small + start * COLUMNS
-        if lookup != NULL:
-            look_up_scores(lookup, small, size // COLUMNS, rows)
-        else:
-            if VECTOR_BYTES > 16:  # where this beats the compiler's own vectors
-                done = size & -DOUBLE_LANES
-            for i from 0 <= i < done by DOUBLE_LANES:
-                store_doubles(rows + i, bytes_to_doubles(small + i))
-            for i in range(done, size):
-                rows[i] = small[i]
+        copy_scores(profile, first, size, rows)
     if profile.scaling == MINMAX:
         for i in range(size):
             rows[i] = (rows[i] - low) * inverse_span
-    elif profile.scaling == ZSCORE:
-        for i from 0 <= i < size by STANDARDIZED_ROWS * COLUMNS:
-            standardize_rows(rows + i, min((size - i) // COLUMNS, <Py_ssize_t>STANDARDIZED_ROWS))
     fill(rows + size, count * COLUMNS - size, 0)

@@ -1,7 +1,7 @@
 # Means of standardised scores, and of their squared lagged differences, split by sign.
 
-# Uses vectors.pxi: add_doubles_to, first_lanes, load, multiply_add_doubles, repeat_double,
-#     subtract_doubles, take_negatives, COUNT_BASE, Doubles, DOUBLE_LANES
+# Uses vectors.pxi: add_doubles_to, load, multiply_add_doubles, multiply_add_negatives,
+#     repeat_double, subtract_doubles, COUNT_BASE, Doubles, DOUBLE_LANES, REGISTERS
 # Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT,
 #     UNDEFINED
 # Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, Profile, ZSCORE
@@ -28,42 +28,44 @@ cdef inline void tally_columns(
     const double* rows, const double* later, Py_ssize_t size, bint differences, Py_ssize_t first,
     int vectors, Tally* tally
 ) noexcept nogil:
-    """Up to three vectors of each span, from column `first`."""
-    cdef Doubles above[3]
-    cdef Doubles below[3]
-    cdef Doubles counts[3]
-    cdef Doubles value, other, negative, ones = repeat_double(1), base = repeat_double(COUNT_BASE)
+    """Up to five vectors of each span, from column `first`."""
+    cdef Doubles totals[5]
+    cdef Doubles below[5]
+    cdef Doubles counts[5]
+    cdef Doubles value, other = repeat_double(1), base = repeat_double(COUNT_BASE)
     cdef Py_ssize_t i
     cdef int v
     for v in range(vectors):
-        above[v], below[v], counts[v] = repeat_double(0), repeat_double(0), base
+        totals[v], below[v], counts[v] = repeat_double(0), repeat_double(0), base
     for i from first <= i < size by SIGN_SPAN:
         for v in range(vectors):
             load(&value, rows + i + v * DOUBLE_LANES)
             if differences:
                 load(&other, later + i + v * DOUBLE_LANES)
-                value = subtract_doubles(value, other)
-            if i - first + SIGN_SPAN > size:  # an odd row
-                value = first_lanes(value, size - i - v * DOUBLE_LANES)
-            negative = take_negatives(value, &counts[v])
-            value = subtract_doubles(value, negative)
-            above[v] = multiply_add_doubles(above[v], value, value if differences else ones)
-            below[v] = multiply_add_doubles(below[v], negative, negative if differences else ones)
-    for v in range(vectors):
+                value = other = subtract_doubles(value, other)
+            totals[v] = multiply_add_doubles(totals[v], value, other)
+            below[v] = multiply_add_negatives(below[v], value, other, &counts[v])
+    for v in range(vectors):  # the totals are of few rows, so subtracting loses few digits
         i = first + v * DOUBLE_LANES
-        add_doubles_to(tally.sums[0] + i, above[v])
+        add_doubles_to(tally.sums[0] + i, subtract_doubles(totals[v], below[v]))
         add_doubles_to(tally.sums[1] + i, below[v])
         add_doubles_to(tally.negatives + i, subtract_doubles(counts[v], base))
 
 
 cdef inline void tally_signs(
-    const double* rows, Py_ssize_t count, Py_ssize_t lag, bint differences, Tally* tally
+    double* rows, Py_ssize_t count, Py_ssize_t lag, bint differences, Tally* tally
 ) noexcept nogil:
-    cdef const double* later = rows + lag * COLUMNS
-    cdef Py_ssize_t first, size = count * COLUMNS
+    cdef double* later = rows + lag * COLUMNS
+    cdef Py_ssize_t column, first, size = count * COLUMNS
+    if count % 2 > 0:  # the row after the profile's last is made to give zeros, which add nothing
+        for column in range(size, size + COLUMNS):
+            later[column] = rows[column] if differences else 0
     for first from 0 <= first < SIGN_SPAN by 5 * DOUBLE_LANES:
-        tally_columns(rows, later, size, differences, first, 3, tally)
-        tally_columns(rows, later, size, differences, first + 3 * DOUBLE_LANES, 2, tally)
+        if REGISTERS > 16:
+            tally_columns(rows, later, size, differences, first, 5, tally)
+        else:
+            tally_columns(rows, later, size, differences, first, 3, tally)
+            tally_columns(rows, later, size, differences, first + 3 * DOUBLE_LANES, 2, tally)
 
 
 cdef inline double of_both_rows(const double* sums, Py_ssize_t column) noexcept nogil:
@@ -107,6 +109,7 @@ def signed_means(job, scores, double[:, :] out):
     cdef SignTask task
     cdef Py_ssize_t used = 0
     task.batch = profiles_of(scores, None, ZSCORE)
+    task.batch.rounds_as_numpy = True  # the last bit decides the sign of a difference
     task.records = records_of(job, task.batch.length)
     task.lags = max(out.shape[1] // (2 * COLUMNS) - 1, 0)
     task.out = output_of(out, &task.records, 2 * COLUMNS * (task.lags + 1))

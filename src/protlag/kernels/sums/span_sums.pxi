@@ -1,8 +1,12 @@
 # The three kinds of sum that a walk through spans updates: words, pairs and products of columns.
 
-# Uses records.pxi: fill, output_of, row_of, COVARIANCE, GEARY, MORAN, Output, PRODUCT, Records,
-#     SHORT, UNDEFINED
+# Uses vectors.pxi: bytes_to_doubles, multiply_doubles, repeat_double, store_doubles, Doubles,
+#     DOUBLE_LANES
+# Uses records.pxi: fill, output_of, row_of, CACHE_LINE, COVARIANCE, GEARY, MORAN, Output, PRODUCT,
+#     Records, SHORT, UNDEFINED
 # Uses profile_rows.pxi: profiles_of, COLUMNS, NO_SCALING, Profile
+# Uses profile_tiles.pxi: add_outer_products
+# Uses profile_filtering.pxi: BODY, EDGE, PADDED
 # Uses profile_products.pxi: finish_profile, ProductTask, Sums
 # Uses spans.pxi: rows_of, walk_spans, Walk
 
@@ -15,6 +19,7 @@ from . import arguments
 cdef enum:
     TERMS = 4  # of each pair: a 1 that counts it, and three that the statistic needs
     LONGEST_UPDATED_WORD = 24
+    WAITING_ROWS = 8
 
 cdef struct WordUpdate:
     Records records
@@ -227,43 +232,74 @@ def update_pairs(
     walk_spans(&walk, &task.records, codes.shape[0], spans, state)
 
 
+# The 400 sums of a lag. Storing them costs more than multiplying, so pairs of rows wait for others.
+cdef struct LagSums:
+    double cells[COLUMNS][PADDED]
+    double earlier[WAITING_ROWS][PADDED]
+    double later[WAITING_ROWS][PADDED]
+    Py_ssize_t waiting
+    char to_whole_line[CACHE_LINE - 8]
+
+
+cdef inline Py_ssize_t lag_step(const ProductTask* task) noexcept nogil:
+    return PADDED if task.block_width == COLUMNS else sizeof(LagSums) // sizeof(double)
+
+
+cdef void add_waiting(LagSums* sums) noexcept nogil:
+    add_outer_products(
+        <Doubles*>sums.earlier, PADDED, <char*>sums.later, PADDED, sums.waiting, COLUMNS,
+        sums.cells[0], PADDED,
+    )
+    sums.waiting = 0
+
+
 cdef inline void widen_row(const uint8_t* position, double factor, double* row) noexcept nogil:
-    cdef int column
-    for column in range(COLUMNS):
-        row[column] = factor * (<const int8_t*>position)[column]
+    cdef Doubles factors = repeat_double(factor)
+    cdef int64_t edge = 0  # so as not to read past the row
+    cdef int b
+    for b from 0 <= b < BODY by DOUBLE_LANES:
+        store_doubles(row + b, multiply_doubles(bytes_to_doubles(<int8_t*>position + b), factors))
+    if EDGE > 0:
+        memcpy(&edge, position + BODY, EDGE)
+        store_doubles(row + BODY, multiply_doubles(bytes_to_doubles(<int8_t*>&edge), factors))
 
 
-cdef inline void add_cells(
-    const ProductTask* task, const double* earlier, const double* later, double* cells
+cdef inline void add_pair(
+    const ProductTask* task, const uint8_t* first, Py_ssize_t lag, double sign, double* sums
 ) noexcept nogil:
-    cdef Py_ssize_t a, b, stride = task.lags * COLUMNS
+    cdef double earlier[PADDED]
+    cdef double later[PADDED]
+    cdef Py_ssize_t column
+    sums += PADDED + (lag - 1) * lag_step(task)
+    cdef LagSums* block = <LagSums*>sums
     if task.block_width == COLUMNS:
-        for a in range(COLUMNS):
-            cells[a] += earlier[a] * later[a]
-    else:
-        for a in range(COLUMNS):
-            for b in range(COLUMNS):
-                cells[a * stride + b] += earlier[a] * later[b]
+        widen_row(first, sign, earlier)
+        widen_row(first + lag * COLUMNS, 1, later)
+        for column in range(PADDED):
+            sums[column] += earlier[column] * later[column]
+        return
+    if block.waiting == WAITING_ROWS:
+        add_waiting(block)
+    widen_row(first, sign, block.earlier[block.waiting])
+    widen_row(first + lag * COLUMNS, 1, block.later[block.waiting])
+    block.waiting += 1
 
 
 cdef void touch_products(
     const void* context, double* sums, const uint8_t* position, Py_ssize_t before, Py_ssize_t after,
     double sign
 ) noexcept nogil:
-    """The sums are the totals of the columns, and then the products as `Sums` lays them out."""
+    """The sums are the totals of the columns, and then the products of each lag."""
     cdef const ProductTask* task = <const ProductTask*>context
-    cdef double own[COLUMNS]
-    cdef double other[COLUMNS]
+    cdef double own[PADDED]
     cdef Py_ssize_t lag, column
     widen_row(position, sign, own)
-    for column in range(COLUMNS):
+    for column in range(PADDED):
         sums[column] += own[column]
     for lag in range(1, min(after, task.lags) + 1):
-        widen_row(position + lag * COLUMNS, 1, other)
-        add_cells(task, own, other, sums + lag * COLUMNS)
+        add_pair(task, position, lag, sign, sums)
     for lag in range(1, min(before, task.lags) + 1):
-        widen_row(position - lag * COLUMNS, 1, other)
-        add_cells(task, other, own, sums + lag * COLUMNS)
+        add_pair(task, position - lag * COLUMNS, lag, sign, sums)
 
 
 cdef void finish_products(
@@ -273,8 +309,12 @@ cdef void finish_products(
     cdef const ProductTask* task = <const ProductTask*>context
     cdef Profile profile = task.batch
     cdef Sums sums
+    cdef Py_ssize_t lag
     profile.small, profile.length = <const int8_t*>first, length
-    sums.products, sums.stride, sums.bias = <double*>held + COLUMNS, task.lags * COLUMNS, 0
+    sums.products, sums.bias = <double*>held + PADDED, 0
+    sums.stride, sums.lag_step = PADDED, lag_step(task)
+    for lag in range(task.lags if task.block_width > COLUMNS else 0):
+        add_waiting(<LagSums*>(sums.products + lag * sums.lag_step))
     sums.lags = max(min(task.lags, length - 1), 0)
     memcpy(sums.totals, held, sizeof(sums.totals))
     finish_profile(task, profile, sums, record)
@@ -301,5 +341,5 @@ def update_products(
     task.block_width, task.out = out.shape[1] // lags, output_of(out, &task.records, out.shape[1])
     walk.task, walk.touch, walk.finish = &task, touch_products, finish_products
     walk.track, walk.position_bytes = <const uint8_t*>&scores[0, 0], COLUMNS
-    walk.size = COLUMNS * (1 + lags * (1 if task.block_width == COLUMNS else COLUMNS))
+    walk.size = PADDED + lags * lag_step(&task)
     walk_spans(&walk, &task.records, scores.shape[0], spans, state)
