@@ -211,11 +211,38 @@ def test_sums_need_no_copy_of_a_record(unknown):
     profiles = profiles[profiles.lengths > 250]
     for views, descriptors in [
         (mutants(protein)[:-20], OF_PROTEINS),
-        (windows(protein, 101), OF_PROTEINS),
-        (windows(random_sequence(900, 0, "ACGT"), 101), OF_GENES),
-        (windows(profiles, 101), [*OF_PROFILES, protlag.PseAAC()]),
+        (windows(random_sequence(1500) + "X", 501), OF_PROTEINS),
+        (windows(random_sequence(1500, 0, "ACGT"), 501), OF_GENES),
+        (windows(profiles, 101), OF_PROFILES),
+        (
+            windows(protlag.as_profiles(random_profile(1500)), 501),
+            [protlag.PSSMAC(), protlag.AAC()],
+        ),
     ]:
         assert len(protlag.encode(views, descriptors, unknown=unknown)) == len(views)
+
+
+@pytest.mark.parametrize("size", [101, 501])
+def test_windows_keep_their_bits_when_few_are_left(size, backend):
+    profile = random_profile(1500, 0, -128, 127)
+    protein, gene = random_sequence(1500, 0, RESIDUES + "X"), random_sequence(1500, 0, "ACGT")
+    few = RANDOM.permutation(1000)[:12]
+    for parent, descriptors in (protein, OF_PROTEINS), (gene, OF_GENES), (profile, OF_PROFILES):
+        views = windows(parent, size)
+        for descriptor in descriptors:
+            expected = descriptor(views, backend=backend)[few]
+            np.testing.assert_array_equal(descriptor(views[few], backend=backend), expected)
+
+
+def test_windows_that_lie_far_apart_are_not_walked_through(monkeypatch):
+    monkeypatch.setattr(routes, "update", lambda *_: pytest.fail("the sums were updated"))
+    protein, profile = random_sequence(3000), random_profile(600)
+    for descriptor, views in [
+        (protlag.PseAAC(), windows(protein, 101)),
+        (protlag.Kmer(), windows(protein, 1001)),
+        (protlag.PSSMDT(), windows(profile, 101)),
+    ]:
+        assert_as_copies(descriptor, views[RANDOM.permutation(len(views))[:20]])
 
 
 def test_sparse_rows_of_long_mutants_are_updated(monkeypatch):
@@ -242,14 +269,14 @@ def test_all_mutants_of_titin_fit_in_the_memory_of_their_rows():
         np.testing.assert_allclose(values[row], protlag.PseAAC(lag=5)(text), 1e-12)
 
 
-@pytest.mark.parametrize("scan", [["mutants"], ["windows", "--size", "101"]], ids=str)
+@pytest.mark.parametrize("scan", [["mutants"], ["windows", "--size", "401"]], ids=str)
 def test_no_bit_depends_on_threads_pieces_or_the_way_in(scan, tmp_path, monkeypatch):
-    texts = {"long": random_sequence(260, 0, RESIDUES + "X"), "short": random_sequence(12)}
+    texts = {"long": random_sequence(1100, 0, RESIDUES + "X"), "short": random_sequence(12)}
     texts["last"] = random_sequence(300, 1)
     fasta, output = tmp_path / "in.fasta", tmp_path / "out.npy"
     fasta.write_text(fasta_text(texts))
     names = ["pseaac", "moran:lag=3", "qso:lag=5", "aac"]
-    views = mutants(texts) if scan == ["mutants"] else windows(texts, 101)
+    views = mutants(texts) if scan == ["mutants"] else windows(texts, 401)
     expected = protlag.encode(views, names, threads=1).values
     order = RANDOM.permutation(len(views))
     np.testing.assert_array_equal(protlag.encode(views[order], names, threads=3), expected[order])

@@ -28,6 +28,9 @@ class Definition:
     takes: ClassVar[Kind]
     checks: ClassVar[dict[str, Check]] = {}  # for each parameter; added to those of the base class
     working_width: ClassVar[int] = 0  # values for each record that `compute` holds beside `out`
+    whole_sums: ClassVar[bool] = (
+        False  # so that updating them and summing afresh give the same bits
+    )
 
     def __init_subclass__(cls) -> None:
         inherited = (vars(base).get("checks", {}) for base in reversed(cls.__mro__))

@@ -126,6 +126,7 @@ class Encoding:
     def _slabs(self, batch: Records, fewest: int) -> Iterator[slice]:
         rows, view = self._most_rows, batch.view if isinstance(batch, Batch) else None
         if view and all(may_update(descriptor, view).any() for descriptor in self.descriptors):
+            rows *= 8 if np.dtype(self.options.dtype).itemsize == 8 else 1  # written in place
             return slices(batch.offsets, batch.offsets[-1], min(rows, len(batch) // fewest + 1))
         positions = min(self._most_positions(batch), batch.offsets[-1] // fewest + 1)
         return slices(batch.offsets, positions, rows)

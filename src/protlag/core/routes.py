@@ -17,17 +17,29 @@ from .policies import prepare_input
 from .updates import NotUpdated, update
 
 # An update visits one position in about the time that the vector kernels take for this many.
-LEAST_REUSE = {"sequences": 50, "profiles": 16}
+LEAST_REUSE = {"sequences": 50, "profiles": 32}
+# Users shuffle and thin their windows, and the sums of pairs must then keep their route to keep
+# their bits. So windows of sequences are updated only where that gains much.
+WINDOW_MARGIN = 6
 
 Route = Callable[[Batch[Any], Floats, Job], None]
 
 
 def may_update(descriptor: Definition, view: View) -> NDArray[np.bool_]:
     """Which records to update. This depends on each alone, and not on its slab."""
-    chosen = (view.reuse >= LEAST_REUSE[descriptor.takes]) & descriptor.only_sums
+    if not descriptor.only_sums:
+        return np.zeros(len(view.reuse), bool)
+    least = LEAST_REUSE[descriptor.takes]
     if descriptor.takes == "profiles":  # rows of zeros count, where the padding X does not
-        chosen &= view.padded == 0
-    return chosen
+        return (view.reuse >= least) & (view.padded == 0)
+    is_mutant = view.changes[1:] > view.changes[:-1]
+    return (view.reuse >= least) & (is_mutant | (view.reuse >= WINDOW_MARGIN * least))
+
+
+def _lie_apart(view: View, positions: int, least: int) -> bool:
+    """Whether a slab has too few of its records' neighbours, as after a shuffle."""
+    gaps = np.diff(np.sort(view.starts))
+    return bool(least * np.minimum(gaps, positions // (2 * len(view.starts))).sum() > positions)
 
 
 def compute_afresh(
@@ -49,6 +61,8 @@ def compute_views(
     view, afresh = slab.view, partial(compute_afresh, descriptor, options)
     assert view is not None
     chosen, lengths = may_update(descriptor, view), slab.lengths
+    if descriptor.whole_sums and chosen.any():
+        chosen &= not _lie_apart(view, slab.offsets[-1], LEAST_REUSE[descriptor.takes])
     if options.unknown == "drop" and descriptor.symbols and chosen.any():
         chosen &= ~view.changes_unknown(descriptor.symbols.coding())  # these shift what follows
     while chosen.any():
@@ -58,6 +72,8 @@ def compute_views(
             break
         except NotUpdated as refusal:
             chosen &= (lengths > 0) & (lengths <= refusal.longest)
+    if slab.offsets[-1] <= most and not chosen.any():
+        return afresh(slab, out, job)
     rest = np.flatnonzero(~chosen)
     for part in slices(offsets_of(lengths[rest]), most, len(rest)):
         _take(afresh, slab, rest[part], out, job)

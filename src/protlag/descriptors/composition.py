@@ -83,7 +83,7 @@ class AAC(Grouped):
     counts: bool = False
 
     checks = {"counts": true_or_false}
-    only_sums = True
+    only_sums = whole_sums = True
 
     def labels(self) -> Labels:
         return self.word_labels(1)
@@ -140,6 +140,7 @@ class Kmer(Grouped):
         "counts": true_or_false,
         "mismatches": integer(0, 100),
     }
+    whole_sums = True
 
     def validate(self) -> None:
         super().validate()
@@ -249,7 +250,7 @@ class CKSAAP(Grouped):
     counts: bool = False
 
     checks = {"lag": integer(1), "alphabet": alphabet_name, "counts": true_or_false}
-    only_sums = True
+    only_sums = whole_sums = True
 
     @property
     def cost(self) -> int:
@@ -292,7 +293,7 @@ class DDE(SequenceDescriptor):
     """
 
     name = "dde"
-    only_sums = True
+    only_sums = whole_sums = True
     min_length = 2
 
     def labels(self) -> Labels:
@@ -329,7 +330,7 @@ class ConjointTriad(SequenceDescriptor):
     """
 
     name = "conjoint-triad"
-    only_sums = True
+    only_sums = whole_sums = True
     min_length = 3
     classes = ("AGV", "FILP", "MSTY", "HNQW", "KR", "DE", "C")
 

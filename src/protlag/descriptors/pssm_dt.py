@@ -25,7 +25,7 @@ class LaggedColumns(ProfileDescriptor):
     checks = {"lag": integer(1), "normalize": normalization}
     cells: ClassVar[tuple[str, ...]]
     statistic: ClassVar[Statistic] = Statistic.PRODUCT
-    only_sums = True
+    only_sums = whole_sums = True
 
     def labels(self) -> Labels:
         return Labels("{1}.lag{0}", lags(self.lag), self.cells)
