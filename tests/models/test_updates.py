@@ -214,12 +214,14 @@ def test_sums_need_no_copy_of_a_record(unknown):
         (windows(random_sequence(1500) + "X", 501), OF_PROTEINS),
         (windows(random_sequence(1500, 0, "ACGT"), 501), OF_GENES),
         (windows(profiles, 101), OF_PROFILES),
-        (
-            windows(protlag.as_profiles(random_profile(1500)), 501),
-            [protlag.PSSMAC(), protlag.AAC()],
-        ),
     ]:
         assert len(protlag.encode(views, descriptors, unknown=unknown)) == len(views)
+
+
+@pytest.mark.usefixtures("_always_update", "_never_copy")
+def test_the_sequences_of_profiles_need_no_copy():
+    views = windows(protlag.read_profiles(EXAMPLES / "pssm"), 101)
+    assert len(protlag.encode(views, ["pseaac", "aac"])) == len(views)
 
 
 @pytest.mark.parametrize("size", [101, 501])

@@ -39,7 +39,8 @@ cdef inline bint suits_filtering(
     return False
 
 
-cdef inline void write_both_signs(double* out, double even, double odd, double point) noexcept nogil:
+cdef inline void write_pair(double* out, double even, double odd, double point) noexcept nogil:
+    """The values at a point and at its negative."""
     out[0], out[PLANE] = plus_times(even, point, odd), plus_times(even, -point, odd)
 
 
@@ -49,11 +50,9 @@ cdef inline void evaluate_rows(const double* x, double* out) noexcept nogil:
     for a in range(PADDED):
         x0, x1, x2, x3 = x[a], x[a + COLUMNS], x[a + 2 * COLUMNS], x[a + 3 * COLUMNS]
         out[a], out[a + 7 * PLANE] = x0, x3
-        write_both_signs(out + a + PLANE, x0 + x2, x1 + x3, 1)
-        write_both_signs(out + a + 3 * PLANE, plus_times(x0, 4, x2), plus_times(x1, 4, x3), 2)
-        write_both_signs(
-            out + a + 5 * PLANE, plus_times(x0, 0.25, x2), plus_times(x1, 0.25, x3), 0.5
-        )
+        write_pair(out + a + PLANE, x0 + x2, x1 + x3, 1)
+        write_pair(out + a + 3 * PLANE, plus_times(x0, 4, x2), plus_times(x1, 4, x3), 2)
+        write_pair(out + a + 5 * PLANE, plus_times(x0, 0.25, x2), plus_times(x1, 0.25, x3), 0.5)
 
 
 cdef inline void interpolate_point(
@@ -61,7 +60,7 @@ cdef inline void interpolate_point(
 ) noexcept nogil:
     cdef double even = plus_times(plus_times(y[6], first, y[2]), second, y[4])
     cdef double odd = plus_times(plus_times(y[5], first, y[1]), second, y[3])
-    write_both_signs(out, even, odd, point)
+    write_pair(out, even, odd, point)
 
 
 cdef inline void interpolate_rows(const double* later, double* out) noexcept nogil:
