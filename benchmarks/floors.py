@@ -40,6 +40,8 @@ def byte_work(descriptor, batch, has_float_scales):
     size = 8 if has_float_scales else 2
     if name == "cksaap":
         return COUNT * lag
+    if name == "subsequence":  # each letter extends every shorter word
+        return 8 * descriptor.width // len(descriptor.members)
     if name == "hydrophobic-moment":
         return 8 * 2 * descriptor.window
     if name in ("ctd", "aac", "scale-means"):  # a comparison for each class

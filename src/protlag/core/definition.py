@@ -37,6 +37,7 @@ class Definition:
         cls.checks = {name: check for checks in inherited for name, check in checks.items()}
         if not cls.__module__.startswith("protlag.descriptors."):  # it may compute in its own way
             cls.only_sums = False  # type: ignore[method-assign, assignment]
+            cls.writes_float32 = False  # type: ignore[method-assign, assignment]
             cls.entries_per_position = 0  # type: ignore[method-assign, assignment]
         if cls.__post_init__ is not Definition.__post_init__:
             cls.__post_init__ = _with_checks(cls.__post_init__)  # type: ignore[method-assign]
@@ -98,6 +99,11 @@ class Definition:
     @property
     def only_sums(self) -> bool:
         """Whether `compute` only hands the records to kernels whose sums a mutant can update."""
+        return False
+
+    @property
+    def writes_float32(self) -> bool:
+        """Whether `compute` also takes an `out` of float32, which spares rounding a copy."""
         return False
 
     @property

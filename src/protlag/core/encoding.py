@@ -149,7 +149,8 @@ class Encoding:
         report: Report,
     ) -> None:
         out = out[rows] if rows else out
-        values = out if out.itemsize == 8 and out.flags.carray else np.empty(out.shape)
+        is_direct = out.itemsize == 8 or all(d.writes_float32 for d in self.descriptors)
+        values = out if is_direct and out.flags.carray else np.empty(out.shape)
         self.visit(batch, rows, flags, threads, report, partial(self.compute, values), self.run)
         fill_undefined(values, self.options.fill)
         if values is not out:

@@ -1,6 +1,6 @@
 """How often residues and short words occur."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,13 +12,14 @@ from ..core.labels import Labels, lags
 from ..core.parameters import alphabet_name, integer, true_or_false
 from ..core.sparse import with_missing
 from ..errors import ParameterError
-from ..kernels import Coding, Floats, Job
+from ..kernels import Bytes, Coding, Floats, Job
 from ..kernels.count_arguments import Entries, Words
 from ..tables import ALPHABETS, PROTEIN, Alphabet, group_coding, read_numbers
 from ..tables.groups import Groups, as_groups, group_members, grouped_coding
 
 RESIDUES = PROTEIN.letters
 FEW_GROUPS = 6  # whose pairs are faster to count by bits, one kind of pair at a time
+FEW_WORDS = 128  # whose counts fit in a vector or two of bytes
 
 
 def word_labels(alphabet: Alphabet, size: int) -> Labels:
@@ -89,7 +90,7 @@ class AAC(Grouped):
         return self.word_labels(1)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        job.kernels.word_counts(job, batch.letters, self.coding, (0,), out, not self.counts)
+        _count_words(batch, Words(self.coding, 1), not self.counts, out, job)
 
 
 class Kmer(Grouped):
@@ -185,12 +186,7 @@ class Kmer(Grouped):
         return Words(self.coding, self.k, 1, self.mismatches, columns)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        letters, words, relative = batch.letters, self._words, not self.counts
-        if self.mismatches:
-            job.kernels.near_word_counts(job, letters, words, relative, out)
-        else:
-            places = range(self.k)
-            job.kernels.word_counts(job, letters, self.coding, places, out, relative, words.columns)
+        _count_words(batch, self._words, not self.counts, out, job)
 
     @property
     def entries_per_position(self) -> int:
@@ -198,6 +194,31 @@ class Kmer(Grouped):
 
     def entries(self, batch: Sequences, job: Job) -> list[Entries]:
         return [_word_entries(batch, self._words, self.counts, job)]
+
+
+def _count_words(batch: Sequences, words: Words, relative: bool, out: Floats, job: Job) -> None:
+    letters, coding, width = batch.letters, words.coding, out.shape[1]
+    # All give the same bits. A mutant that is updated has no letters, and needs `word_counts`.
+    is_few = 1 < width <= FEW_WORDS and words.columns is None and isinstance(letters, np.ndarray)
+    if is_few and not words.mismatches:  # then it pays for groups of letters, or for short records
+        is_few = width not in (4, 20) if words.size == 1 else len(letters) < 64 * len(out)
+    if is_few:
+        counted = _near_words(coding.radix, words.size, words.mismatches)
+        coding = coding._replace(word=words.size)
+        job.kernels.few_word_counts(job, letters, coding, counted, relative, out)
+    elif words.mismatches:
+        job.kernels.near_word_counts(job, letters, words, relative, out)
+    else:
+        places = range(words.size)
+        job.kernels.word_counts(job, letters, coding, places, out, relative, words.columns)
+
+
+@cache
+def _near_words(radix: int, size: int, mismatches: int) -> Bytes:
+    """Which words each one counts for."""
+    words = np.indices([radix] * size).reshape(size, -1)
+    differences = np.count_nonzero(words[:, :, None] != words[:, None], axis=0)
+    return np.array(differences <= mismatches, np.uint8)
 
 
 def _word_entries(batch: Sequences, words: Words, counts: bool, job: Job) -> Entries:

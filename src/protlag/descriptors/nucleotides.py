@@ -57,8 +57,8 @@ class PseEIIP(OfBases):
         return word_labels(self.symbols, 3)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        coding = self.symbols.coding(3)
-        job.kernels.weighted_trinucleotides(job, batch.letters, coding, _potentials(), out)
+        coding, each = self.symbols.coding(3), np.eye(64, dtype=np.uint8)
+        job.kernels.few_word_counts(job, batch.letters, coding, each, True, out, _potentials())
 
 
 @cache

@@ -56,6 +56,10 @@ class OfParts(Descriptor):
         return self.descriptor.symbols
 
     @property
+    def writes_float32(self) -> bool:
+        return self.descriptor.writes_float32
+
+    @property
     def cost(self) -> int:
         return self.descriptor.cost
 

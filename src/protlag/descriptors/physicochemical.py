@@ -5,8 +5,6 @@ from functools import cached_property
 from numbers import Real
 from typing import Any
 
-import numpy as np
-
 from ..batches import Sequences
 from ..core.descriptor import SequenceDescriptor
 from ..core.labels import Labels
@@ -121,7 +119,6 @@ class ScaleMeans(WordScales):
 
     usual_for_proteins = "kidera"
     cost = 32
-    working_width = 64
 
     @property
     def min_length(self) -> int:
@@ -135,9 +132,8 @@ class ScaleMeans(WordScales):
         return raw_scales(self.properties, self.symbols, self.min_length)
 
     def compute(self, batch: Sequences, out: Floats, job: Job) -> None:
-        shares, places = np.empty((len(out), self.weights.shape[1])), range(self.min_length)
-        job.kernels.word_counts(job, batch.letters, self.symbols.coding(), places, shares)
-        job.kernels.weighted_sums(job, shares, self.weights, out)
+        coding = self.symbols.coding(self.min_length)
+        job.kernels.scale_means(job, batch.letters, coding, self.weights, out)
 
 
 class HydrophobicMoment(SequenceDescriptor):

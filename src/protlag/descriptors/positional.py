@@ -41,6 +41,7 @@ class ByPosition(SequenceDescriptor):
 
     checks = {"length": integer(1, MAX_WIDTH), "align": one_of("start", "end", "center")}
     min_length = 0
+    writes_float32 = True
 
     @property
     def channels(self) -> Collection[str]:

@@ -2,16 +2,13 @@
 
 # Uses sums/records.pxi: for_each_record, records_of, Records
 # Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses lanes.pxi: Real
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 import numpy as np
 
 from .count_arguments import Entries
-
-ctypedef fused Real:
-    float
-    double
 
 
 def copy_entries(block, int32_t shift, int64_t[::1] places, int32_t[::1] columns, Real[::1] data):

@@ -4,6 +4,7 @@
 # Uses sums/records.pxi: fill, for_each_record, length_of, output_of, records_of, reserve, row_of,
 #     Output, Records, SHORT
 # Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder, STRETCH
+# Uses lanes.pxi: write_quotients
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
@@ -60,7 +61,7 @@ cdef inline void write_pairs(
     cdef uint16_t* counts = ones + PAIR_LANES * PAIR_LANES
     cdef double later[PAIR_LANES]
     cdef int64_t known = 0
-    cdef double total
+    cdef double total = 1
     cdef bint is_last = True
     for b in range(radix):
         later[b] = 0
@@ -77,24 +78,25 @@ cdef inline void write_pairs(
             count_stretch(
                 codes + start, end - start, <Shorts*>ones, <Shorts*>pairs, <Shorts*>counts
             )
-        for a in range(radix):
-            if is_last:
-                for b in range(radix):
-                    row[a * radix + b] = pairs[a * PAIR_LANES + b]
-            else:
+        for b in range(radix):
+            known += counts[b]
+        if start == 0 and task.relative:
+            total = known * (known - 1) // 2
+        if is_last:  # and if it is the only stretch, the row is finished
+            for a in range(radix):
+                write_quotients(pairs + a * PAIR_LANES, radix, total, row + a * radix)
+        else:
+            for a in range(radix):
                 for b in range(radix):
                     row[a * radix + b] += pairs[a * PAIR_LANES + b] + counts[a] * later[b]
-        for b in range(radix):
+            for a in range(radix * radix if total > 1 else 0):
+                row[a] /= total
+        for b in range(radix if start else 0):
             later[b] += counts[b]
-            known += counts[b]
         end, is_last = start, False
     if known < 2:
         task.records.flags[record] |= SHORT
         fill(row, radix * radix, task.records.missing)
-    elif task.relative:
-        total = known * (known - 1) // 2
-        for a in range(radix * radix):
-            row[a] /= total
 
 
 cdef void count_ordered_pairs(const void* context, Py_ssize_t record, char* scratch) noexcept nogil:
@@ -139,9 +141,11 @@ cdef inline void write_spaced(
     cdef Py_ssize_t lag, word, a, b, shift, words = round_up(length, STRETCH) // STRETCH
     if is_brief:
         words = 1
-    cdef int32_t counts[FEW_CODES * FEW_CODES]
     cdef int32_t* found = <int32_t*>(scratch + task.found_at)
-    cdef int32_t total
+    cdef int32_t counts[FEW_CODES * FEW_CODES]
+    cdef int32_t* own
+    cdef int32_t* totals = found + task.out.width
+    cdef int32_t count, total
     cdef uint64_t later
     cdef uint64_t* ahead
     for word in range(words):
@@ -150,28 +154,30 @@ cdef inline void write_spaced(
     for a in range(radix):
         bits[words * radix + a] = 0
     for lag in range(1, task.lags + 1):
-        shift = lag % STRETCH
-        for a in range(radix * radix):
+        shift, total, own = lag % STRETCH, 0, found + (lag - 1) * radix * radix
+        for a in range(0 if is_brief else radix * radix):
             counts[a] = 0
         for word in range(words - lag // STRETCH):
             ahead = bits + (word + lag // STRETCH) * radix
             for b in range(radix):
-                later = ahead[b] >> shift | ahead[radix + b] << 1 << STRETCH - 1 - shift
+                later = ahead[b] >> shift
+                if not is_brief:
+                    later |= ahead[radix + b] << 1 << STRETCH - 1 - shift
                 for a in range(radix):
-                    counts[a * radix + b] += count_bits(bits[word * radix + a] & later)
-        for a in range(radix * radix):
-            found[(lag - 1) * radix * radix + a] = counts[a]
+                    count = count_bits(bits[word * radix + a] & later)
+                    if is_brief:
+                        own[a * radix + b], total = count, total + count
+                    else:
+                        counts[a * radix + b] += count
+        for a in range(0 if is_brief else radix * radix):
+            own[a], total = counts[a], total + counts[a]
+        totals[lag - 1] = total
     for lag in range(task.lags):  # afterwards, since vectors must wait to load what was just stored
-        total = 0
-        for a in range(radix * radix):
-            total += found[a]
-        if total == 0:
+        if totals[lag] == 0:
             task.records.flags[record] |= SHORT
             fill(row, radix * radix, task.records.missing)
         else:
-            total = total if task.relative else 1
-            for a in range(radix * radix):
-                row[a] = <double>found[a] / total
+            write_quotients(found, radix * radix, totals[lag] if task.relative else 1, row)
         row, found = row + radix * radix, found + radix * radix
 
 
@@ -200,5 +206,5 @@ def spaced_pairs(job, const uint8_t[::1] letters, coding, lags, bint relative, d
     task.lags, task.relative = lags, relative
     task.codes_at = reserve(&used, code_bytes(&task.records))
     task.bits_at = reserve(&used, FEW_CODES * (task.records.longest // STRETCH + 2) * 8)
-    task.found_at = reserve(&used, task.out.width * sizeof(int32_t))
+    task.found_at = reserve(&used, (task.out.width + task.lags) * sizeof(int32_t))
     for_each_record(count_spaced_pairs, &task, &task.records, used)

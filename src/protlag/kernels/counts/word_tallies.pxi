@@ -3,6 +3,7 @@
 # Uses sums/records.pxi: fill, for_each_record, length_of, output_of, records_of, reserve, row_of,
 #     Output, Records, SHORT
 # Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses lanes.pxi: write_quotients
 # Uses tallies.pxi: add_to, list_occurring, sort_words, spread_by_place, spread_by_word, take_from,
 #     Lexicon, MAX_LETTERS, Tally
 
@@ -106,8 +107,8 @@ cdef void write_dense(const void* context, Py_ssize_t record, char* scratch) noe
     if divisor == 0:
         fill(row, task.width, task.records.missing)
     elif task.width < 4 * tallies[0].size:
-        for column in range(task.width):
-            row[column] = take_from(tallies, column) / divisor
+        write_quotients(tallies[0].counts, task.width, divisor, row)
+        memset(tallies[0].counts, 0, task.width * sizeof(int32_t))
     else:
         memset(row, 0, task.width * sizeof(double))
         for column in tallies[0].words[:tallies[0].size]:

@@ -1,43 +1,65 @@
-# Finished counts or frequencies times a table.
+# The mean of each of some scales.
 
-# Uses sums/records.pxi: fill, for_each_record, output_of, records_of, row_of, Output, Records
+# Uses sums/vectors.pxi: DOUBLE_LANES
+# Uses sums/records.pxi: output_of, records_of, Output, Records
+# Uses sums/codes.pxi: coder_of, code_bytes, load_codes, Coder
+# Uses counts/lanes.pxi: counts_to_doubles, quotient, Lanes
+# Uses groups.pxi: count_into_lane, for_each_group, mark_short, start_group, weigh_counts,
+#     widen_counts, write_lanes, Group, GROUP, GROUP_CODES, GROUP_VECTORS
 
-cdef struct SumTask:
+from libc.stdint cimport uint8_t
+
+cdef enum:
+    MEAN_COLUMNS = 32  # at a time
+
+cdef struct MeanTask:
+    Records records
+    Coder coder
     Output out
-    const double* rows
-    const double* weights
-    Py_ssize_t size
+    const double* scales
 
 
-cdef inline void multiply_row(
-    const double* row, const double* weights, Py_ssize_t size, double* out, Py_ssize_t width
+cdef inline void write_means(
+    const MeanTask* task, Py_ssize_t index, uint8_t* codes, int mask
 ) noexcept nogil:
-    """`size` is a multiple of 4, as the number of residues and of nucleotide words is."""
-    cdef Py_ssize_t column, i, lane
-    cdef double sums[4]
-    for column in range(width):
-        fill(sums, 4, 0)
-        for i in range(0, size, 4):
-            for lane in range(4):
-                sums[lane] += row[i + lane] * weights[i + lane]
-        out[column] = (sums[0] + sums[2]) + (sums[1] + sums[3])
-        weights += size
+    cdef Group group
+    cdef Lanes means[MEAN_COLUMNS][GROUP_VECTORS]
+    cdef Lanes totals[GROUP_VECTORS]
+    cdef Lanes inverses[GROUP_VECTORS]
+    cdef Py_ssize_t lane, length, start, count, i, v
+    start_group(&group, &task.records, index, mask)
+    for lane in range(group.size):
+        length = load_codes(&task.coder, &task.records, group.first + lane, codes)
+        count_into_lane(&group, lane, codes, length, mask)
+    widen_counts(&group, mask)
+    for v in range(GROUP_VECTORS):
+        totals[v] = counts_to_doubles(group.totals + v * DOUBLE_LANES, 4)
+        inverses[v] = 1 / totals[v]
+    for i in range(mask):  # shares, so that a mean is finite where its scale is
+        for v in range(GROUP_VECTORS):
+            group.amounts[i][v] = quotient(group.amounts[i][v], totals[v], inverses[v])
+    for start from 0 <= start < task.out.width by MEAN_COLUMNS:
+        count = min(task.out.width - start, <Py_ssize_t>MEAN_COLUMNS)
+        for i in range(count):
+            weigh_counts(&group, task.scales + (start + i) * mask, mask, means[i])
+        write_lanes(&group, means[0], start, count, &task.out)
+    mark_short(&group, &task.records, &task.out)
 
 
-cdef void write_sums(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
-    cdef const SumTask* task = <const SumTask*>context
-    cdef const double* row = task.rows + record * task.size
-    if task.size == 20:  # as a constant, so that the row stays in registers
-        multiply_row(row, task.weights, 20, row_of(&task.out, record), task.out.width)
+cdef void means_of(const void* context, Py_ssize_t index, char* scratch) noexcept nogil:
+    cdef const MeanTask* task = <const MeanTask*>context
+    if task.coder.mask == 20:  # as a constant, it unrolls the loops
+        write_means(task, index, <uint8_t*>scratch, 20)
     else:
-        multiply_row(row, task.weights, task.size, row_of(&task.out, record), task.out.width)
+        write_means(task, index, <uint8_t*>scratch, task.coder.mask)
 
 
-def weighted_sums(job, const double[:, ::1] rows, const double[:, ::1] weights, double[:, :] out):
-    cdef Records records = records_of(job, job.offsets[len(job.flags)])
-    if rows.shape[0] != records.count or rows.shape[1] != weights.shape[1] or rows.shape[1] % 4:
-        raise ValueError("rows need an entry for each weight, in fours, and one for each record")
-    cdef SumTask task = SumTask(
-        output_of(out, &records, weights.shape[0]), &rows[0, 0], &weights[0, 0], rows.shape[1]
-    )
-    for_each_record(write_sums, &task, &records, 0)
+def scale_means(
+    job, const uint8_t[::1] letters, coding, const double[:, ::1] scales, double[:, :] out
+):
+    cdef MeanTask task
+    task.records, task.coder = records_of(job, letters.shape[0]), coder_of(letters, coding)
+    if not scales.shape[1] == task.coder.mask <= GROUP_CODES:
+        raise ValueError(f"a scale needs a value for each of at most {GROUP_CODES} codes")
+    task.out, task.scales = output_of(out, &task.records, scales.shape[0]), &scales[0, 0]
+    for_each_group(means_of, &task, &task.records, GROUP, code_bytes(&task.records))

@@ -1,9 +1,10 @@
 # Mass, charge, pI and the like.
 
-# Uses sums/records.pxi: fill, for_each_record, output_of, records_of, row_of, Output, Records,
-#     SHORT, UNDEFINED
+# Uses sums/records.pxi: output_of, records_of, Output, Records, UNDEFINED
+# Uses counts/lanes.pxi: if_positive, lane_total, quotient, repeat, Lanes
 # Uses letters.pxi: known_part, letters_of, Letters
-# Uses means.pxi: multiply_row
+# Uses groups.pxi: for_each_group, mark_short, start_group, weigh_counts, widen_counts, write_lanes,
+#     Group, GROUP, GROUP_VECTORS
 
 from libc.math cimport NAN, log2, log10
 from libc.stdint cimport int32_t, uint8_t
@@ -44,46 +45,56 @@ cdef struct ChemistryTask:
     double acids[IONS]  # 1 for an acid, and 0 for a base
     double ends_mass, protons
 
+# Of a vector of records
 cdef struct Ions:
-    double amounts[IONS]
-    double constants[IONS]
-    const double* acids
+    Lanes amounts[IONS]
+    Lanes constants[IONS]
+
+# A net charge is top / bottom, and grows with the concentration of protons by slope / bottom^2.
+cdef struct Charge:
+    Lanes top, bottom, slope
 
 
-cdef inline double sum_of_nine(const double* x) noexcept nogil:
-    """In pairs, because each step of the search for the pI waits for this sum."""
-    return ((x[0] + x[2]) + (x[4] + x[6])) + ((x[1] + x[3]) + (x[5] + x[7])) + x[8]
-
-
-cdef inline double charge_of(const Ions* ions, double protons, double* slope) noexcept nogil:
-    """The net charge, and how it grows with the concentration of protons."""
-    cdef double charges[IONS]
-    cdef double slopes[IONS]
-    cdef double inverse
+cdef inline Charge charge_of(const Ions* ions, const double* acids, Lanes protons) noexcept nogil:
+    """Over a common denominator, which spares a division for each ion."""
+    cdef Charge net = Charge(repeat(0), repeat(1), repeat(0))
+    cdef Lanes bottom, top
     cdef int i
     for i in range(IONS):
-        inverse = 1 / (protons + ions.constants[i])
-        charges[i] = (1 - ions.acids[i]) * protons - ions.acids[i] * ions.constants[i]
-        charges[i] *= ions.amounts[i] * inverse
-        slopes[i] = ions.amounts[i] * ions.constants[i] * inverse * inverse
-    slope[0] = sum_of_nine(slopes)
-    return sum_of_nine(charges)
+        bottom, top = protons + ions.constants[i], ions.amounts[i] * ions.constants[i]
+        net.slope = net.slope * (bottom * bottom) + top * (net.bottom * net.bottom)
+        top = -top if acids[i] else ions.amounts[i] * protons
+        net.top, net.bottom = net.top * bottom + top * net.bottom, net.bottom * bottom
+    return net
 
 
-cdef inline double isoelectric_point(const Ions* ions) noexcept nogil:
-    cdef double slope, step, protons = 1e-7
-    cdef int i
+cdef inline void neutral_protons(
+    const Ions* ions, const double* acids, Lanes* moving, Lanes* protons
+) noexcept nogil:
+    """Where the charge is zero, in the lanes that are `moving`. No lane affects another."""
+    cdef Charge net
+    cdef Lanes step, any_moving
+    cdef int i, v
+    for v in range(GROUP_VECTORS):
+        protons[v] = repeat(1e-7)
     for i in range(HALVINGS):
-        protons *= halved_steps[i][charge_of(ions, protons, &slope) > 0]
+        for v in range(GROUP_VECTORS):
+            step = charge_of(ions + v, acids, protons[v]).top
+            protons[v] *= if_positive(step, repeat(halved_steps[i][1]), repeat(halved_steps[i][0]))
     # The charge is concave in the concentration, so Newton's steps from below never overshoot.
-    protons *= halved_steps[HALVINGS - 1][1]
+    for v in range(GROUP_VECTORS):
+        protons[v] *= repeat(halved_steps[HALVINGS - 1][1])
     for i in range(50):
-        step = -charge_of(ions, protons, &slope)
-        step /= slope
-        protons += step
-        if step < 1e-8 * protons:  # and the next would be about its square
+        any_moving = repeat(0)
+        for v in range(GROUP_VECTORS):
+            net = charge_of(ions + v, acids, protons[v])
+            step = if_positive(moving[v], -net.top * net.bottom / net.slope, repeat(0))
+            protons[v] += step
+            # The step after a small one would be about its square.
+            moving[v] = if_positive(step - repeat(1e-8) * protons[v], repeat(1), repeat(0))
+            any_moving += moving[v]
+        if lane_total(any_moving) == 0:
             break
-    return -log10(protons)
 
 
 cdef inline double log_of(Py_ssize_t count) noexcept nogil:
@@ -91,64 +102,98 @@ cdef inline double log_of(Py_ssize_t count) noexcept nogil:
 
 
 cdef inline double count_residues(
-    const ChemistryTask* task, const uint8_t* text, Py_ssize_t length, int32_t* counts
+    const ChemistryTask* task, const uint8_t* text, Py_ssize_t length, Group* group, Py_ssize_t lane
 ) noexcept nogil:
     """Count the 21 codes, and return the instability index."""
     cdef Py_ssize_t i, code, pairs = length - 1, earlier = 20
     cdef double total = 0
-    memset(counts, 0, 21 * sizeof(int32_t))
     for i in range(length):
         code = task.letters.classes[text[i]]
-        counts[code] += 1
+        group.counts[code][lane] += 1
         total += task.instability[earlier][code]
         earlier = code
-    for i in range(length - 1 if counts[20] else 0):
+    for i in range(length - 1 if group.counts[20][lane] else 0):
         pairs -= max(task.letters.classes[text[i]], task.letters.classes[text[i + 1]]) == 20
+    group.totals[lane] = length - group.counts[20][lane]
     return 10 * total / (pairs + 1)
 
 
-cdef void write_chemistry(const void* context, Py_ssize_t record, char* _scratch) noexcept nogil:
-    cdef const ChemistryTask* task = <const ChemistryTask*>context
-    cdef Py_ssize_t i, end, length
-    cdef const uint8_t* text = known_part(&task.letters, &task.records, record, &length)
-    cdef double* row = row_of(&task.out, record)
-    if not length:
-        task.records.flags[record] |= SHORT
-        fill(row, COLUMNS, task.records.missing)
-        return
-    cdef int32_t counts[21]
-    cdef double amounts[20]
-    cdef double instability = count_residues(task, text, length, counts)
-    cdef double slope, entropy = 0, acids = 0, bases = 0, whole = log_of(length - counts[20])
+cdef inline double entropy_sum(const Group* group, Py_ssize_t lane) noexcept nogil:
+    """The entropy times the length."""
+    cdef double total = 0, whole = log_of(group.totals[lane])
+    cdef int32_t count
+    cdef int i
     for i in range(20):
-        amounts[i] = counts[i]
-        entropy += counts[i] * (whole - log_of(counts[i]))
-    multiply_row(amounts, task.weights, 20, row, COLUMNS)
-    for i in range(GRAVY, CHARGE_DENSITY):
-        row[i] /= row[LENGTH]
-    row[MASS] += task.ends_mass
-    row[INSTABILITY], row[ENTROPY] = instability, entropy / row[LENGTH]
-    row[EXTINCTION_CYSTINES] += 125 * (counts[CYSTEINE] // 2)
+        count = group.counts[i][lane]
+        total += count * (whole - log_of(count))
+    return total
 
-    cdef Ions ions
-    ions.acids = &task.acids[0]
-    for i in range(SIDES):
-        ions.amounts[i] = amounts[task.sides[i]]
-        ions.constants[i] = task.constants[0][task.sides[i]]
-    for i in range(2):
-        end = task.letters.classes[text[i * (length - 1)]]
-        ions.constants[SIDES + i] = task.constants[1 + i][end]
-        ions.amounts[SIDES + i] = ions.constants[SIDES + i] > 0
-    for i in range(IONS):
-        acids += ions.amounts[i] * task.acids[i]
-        bases += ions.amounts[i] * (1 - task.acids[i])
-    row[CHARGE] = charge_of(&ions, task.protons, &slope)
-    row[CHARGE_DENSITY] = row[CHARGE] / row[MASS]
-    if acids and bases:
-        row[PI] = isoelectric_point(&ions)
-    else:
-        row[PI] = NAN
-        task.records.flags[record] |= UNDEFINED
+
+cdef inline double* lanes_of(Lanes* vectors) noexcept nogil:
+    return <double*>vectors
+
+
+cdef void write_chemistry(const void* context, Py_ssize_t index, char* _scratch) noexcept nogil:
+    """Each record is counted alone. All the rest is done with a lane for each."""
+    cdef const ChemistryTask* task = <const ChemistryTask*>context
+    cdef Group group
+    cdef Lanes values[COLUMNS][GROUP_VECTORS]
+    cdef Lanes ends[2][GROUP_VECTORS]
+    cdef Lanes has_both[GROUP_VECTORS]
+    cdef Lanes protons[GROUP_VECTORS]
+    cdef Ions ions[GROUP_VECTORS]
+    cdef Lanes acids, bases, inverse
+    cdef Charge net
+    cdef Py_ssize_t i, v, lane, length
+    cdef const uint8_t* text
+    start_group(&group, &task.records, index, 20)
+    memset(ends, 0, sizeof(ends))
+    for v in range(GROUP_VECTORS):
+        values[INSTABILITY][v] = values[ENTROPY][v] = values[CHARGE_DENSITY][v] = repeat(0)
+    for lane in range(group.size):
+        text = known_part(&task.letters, &task.records, group.first + lane, &length)
+        lanes_of(values[INSTABILITY])[lane] = count_residues(task, text, length, &group, lane)
+        for i in range(2 if length else 0):
+            lanes_of(ends[i])[lane] = (
+                task.constants[1 + i][task.letters.classes[text[i * (length - 1)]]]
+            )
+    for lane in range(group.size):
+        lanes_of(values[ENTROPY])[lane] = entropy_sum(&group, lane)
+    widen_counts(&group, 20)
+    for i in range(COLUMNS):
+        if i not in (CHARGE, PI, INSTABILITY, CHARGE_DENSITY, ENTROPY):
+            weigh_counts(&group, task.weights + 20 * i, 20, values[i])
+    for lane in range(group.size):
+        lanes_of(values[EXTINCTION_CYSTINES])[lane] += 125 * (group.counts[CYSTEINE][lane] // 2)
+    for v in range(GROUP_VECTORS):
+        inverse = 1 / values[LENGTH][v]
+        for i in range(GRAVY, ENTROPY + 1):
+            if i != INSTABILITY:
+                values[i][v] = quotient(values[i][v], values[LENGTH][v], inverse)
+        values[MASS][v] += repeat(task.ends_mass)
+        for i in range(SIDES):
+            ions[v].amounts[i] = group.amounts[task.sides[i]][v]
+            ions[v].constants[i] = repeat(task.constants[0][task.sides[i]])
+        for i in range(2):
+            ions[v].amounts[SIDES + i] = if_positive(ends[i][v], repeat(1), repeat(0))
+            ions[v].constants[SIDES + i] = ends[i][v]
+        acids = bases = repeat(0)
+        for i in range(IONS):
+            acids += ions[v].amounts[i] * repeat(task.acids[i])
+            bases += ions[v].amounts[i] * repeat(1 - task.acids[i])
+        net = charge_of(ions + v, task.acids, repeat(task.protons))
+        values[CHARGE][v] = net.top / net.bottom
+        values[CHARGE_DENSITY][v] = values[CHARGE][v] / values[MASS][v]
+        values[PI][v] = has_both[v] = acids * bases
+    neutral_protons(ions, task.acids, has_both, protons)
+    for lane in range(group.size):
+        if lanes_of(values[PI])[lane]:
+            lanes_of(values[PI])[lane] = -log10(lanes_of(protons)[lane])
+        elif group.totals[lane]:
+            lanes_of(values[PI])[lane] = NAN
+            task.records.flags[group.first + lane] |= UNDEFINED
+    write_lanes(&group, values[0], 0, COLUMNS, &task.out)
+    mark_short(&group, &task.records, &task.out)
 
 
 def physicochemical(job, const uint8_t[::1] letters, coding, chemistry, double[:, :] out):
@@ -175,4 +220,4 @@ def physicochemical(job, const uint8_t[::1] letters, coding, chemistry, double[:
     task.acids[SIDES], task.acids[SIDES + 1] = 0, 1
     task.out, task.weights = output_of(out, &task.records, COLUMNS), &weights[0, 0]
     task.ends_mass, task.protons = chemistry.ends_mass, chemistry.protons
-    for_each_record(write_chemistry, &task, &task.records, 0)
+    for_each_group(write_chemistry, &task, &task.records, GROUP, 0)

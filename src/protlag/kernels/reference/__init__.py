@@ -2,6 +2,7 @@
 
 from .counts import (
     copy_entries,
+    few_word_counts,
     near_word_counts,
     one_hot_entries,
     ordered_pairs,
@@ -10,7 +11,6 @@ from .counts import (
     spaced_pairs,
     subsequence_weights,
     top_letters,
-    weighted_trinucleotides,
     word_entries,
     z_curve,
 )
@@ -29,7 +29,7 @@ from .properties import (
     physicochemical,
     position_rows,
     position_scores,
-    weighted_sums,
+    scale_means,
     window_shares,
 )
 from .row_scaling import pseudo_composition, rescale_counts, standard_scores
@@ -41,6 +41,7 @@ __all__ = [
     "class_patterns",
     "copy_entries",
     "count_unknown",
+    "few_word_counts",
     "group_differences",
     "lagged_lookups",
     "largest_moments",
@@ -62,6 +63,7 @@ __all__ = [
     "rescale_counts",
     "residue_sums",
     "running_shares",
+    "scale_means",
     "scale_products",
     "signed_means",
     "spaced_pairs",
@@ -72,8 +74,6 @@ __all__ = [
     "update_pairs",
     "update_products",
     "update_words",
-    "weighted_sums",
-    "weighted_trinucleotides",
     "window_shares",
     "word_counts",
     "word_entries",

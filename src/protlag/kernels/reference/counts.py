@@ -109,12 +109,25 @@ def subsequence_weights(
     layout.mark_short(layout.sum_records(layout.known[: layout.size]) < size, out)
 
 
-def weighted_trinucleotides(
-    job: Task, letters: Bytes, coding: Coding, weights: Floats, out: Floats
+def few_word_counts(
+    job: Task,
+    letters: Bytes,
+    coding: Coding,
+    counted: Bytes,
+    relative: bool,
+    out: Floats,
+    weights: Floats | None = None,
 ) -> None:
-    """The frequency of each of the coding's 64 words, times its weight."""
-    word_counts(job, letters, coding, (0,), out)
-    out *= weights
+    """Each word of the coding, of at most 128, counts where its row of `counted` has a 1.
+
+    `relative` divides by the number of words, and `weights` then multiplies each column.
+    """
+    layout = Layout(job, letters, coding, 0)
+    counts = layout.tally(layout.codes, layout.mask)
+    totals = counts.sum(axis=1)
+    out[:] = counts @ counted / (np.maximum(totals, 1)[:, None] if relative else 1)
+    out *= 1 if weights is None else weights
+    layout.mark_short(totals == 0, out)
 
 
 def z_curve(job: Task, letters: Bytes, coding: Coding, phased: bool, out: Floats) -> None:

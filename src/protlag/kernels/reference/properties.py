@@ -1,4 +1,4 @@
-"""Values by position, and properties of whole sequences."""
+"""Values by position, whose `out` may be float32 too, and properties of whole sequences."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -52,7 +52,16 @@ def window_shares(
     out[:] = (sliding_window_view(matches, window, axis=1).sum(axis=3) / window).reshape(out.shape)
 
 
-def weighted_sums(job: Task, rows: Floats, weights: Floats, out: Floats) -> None:
+def scale_means(job: Task, letters: Bytes, coding: Coding, scales: Floats, out: Floats) -> None:
+    """The mean of each row of `scales`, over the codes that are not masked."""
+    layout = Layout(job, letters, coding, 0)
+    counts = layout.tally(layout.codes, layout.mask)
+    totals = counts.sum(axis=1)
+    _weighted_sums(counts / np.maximum(totals, 1)[:, None], scales, out)
+    layout.mark_short(totals == 0, out)
+
+
+def _weighted_sums(rows: Floats, weights: Floats, out: Floats) -> None:
     """rows @ weights.T, in an order that does not depend on the other rows."""
     for target, own in zip(out.T, weights, strict=True):
         target[:] = (rows * own).sum(axis=1)
@@ -94,7 +103,7 @@ def physicochemical(
     layout = Layout(job, letters, coding, 1)
     counts = layout.tally(layout.codes, 20).astype(float)
     lengths = counts.sum(axis=1)
-    weighted_sums(job, counts, chemistry.weights, out)
+    _weighted_sums(counts, chemistry.weights, out)
     out[:, Physchem.gravy : Physchem.charge_density] /= lengths[:, None]
     out[:, Physchem.mass] += chemistry.ends_mass
     out[:, Physchem.extinction_cystines] += 125 * (counts[:, 1] // 2)
