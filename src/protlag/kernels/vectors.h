@@ -88,22 +88,40 @@ PRIMITIVE Doubles divide_by_known(Doubles a, Doubles b, Doubles one_over_b) {
 #endif
 }
 
-/* total + a * b, in the lanes where `a` is below zero; none may be -0. `count` counts those. It
-   starts at COUNT_BASE, where adding 1 to the bits of a double adds 1 to its value. */
-#define COUNT_BASE 0x1p52
-PRIMITIVE Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Doubles *count) {
+/* A count of up to 255 for each lane of doubles. AVX2 keeps it off its busy vector ports. */
+#if VECTOR_BYTES == 32
+typedef uint32_t Counts;
+#else
+typedef VECTOR(int64_t) Counts;
+#endif
+PRIMITIVE Counts no_counts(void) { return (Counts){0}; }
+
+PRIMITIVE Doubles counts_to_doubles(Counts counts) {
+#if VECTOR_BYTES == 32
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(counts)));
+#else
+    Doubles values = {0};
+    EACH(i, DOUBLE_LANES) values[i] = counts[i];
+    return values;
+#endif
+}
+
+/* total + a * b, in the lanes where `a` is below zero, which are counted. None may be -0. */
+PRIMITIVE Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Counts *counts) {
+    typedef VECTOR(int64_t) Bits;
 #if VECTOR_BYTES == 64
     __mmask8 below = _mm512_cmplt_epi64_mask((raw)a, (raw){0});
-    *count = (Doubles)_mm512_mask_add_epi64((raw)*count, below, (raw)*count, X86(set1_epi64)(1));
-    total = _mm512_mask3_fmadd_pd(a, b, total, below);
+    *counts = (Bits)_mm512_mask_add_epi64((raw)*counts, below, (raw)*counts, X86(set1_epi64)(1));
+    keep_in_register(*counts);
+    return _mm512_mask3_fmadd_pd(a, b, total, below);
+#elif VECTOR_BYTES == 32
+    *counts += _mm256_movemask_pd(a) * 0x00204081 & 0x01010101;
+    return multiply_add_doubles(total, (Doubles)(((Bits)a < 0) & (Bits)a), b);
 #else
-    typedef VECTOR(int64_t) Bits;
-    Bits below = VECTOR_BYTES == 32 ? (Bits)a < 0 : (Bits)(a < 0); /* off the FMA ports */
-    *count = (Doubles)((Bits)*count - below);
-    total = multiply_add_doubles(total, (Doubles)(below & (Bits)a), b);
+    Bits below = (Bits)(a < 0);
+    *counts -= below;
+    return multiply_add_doubles(total, (Doubles)(below & (Bits)a), b);
 #endif
-    keep_in_register(*count);
-    return total;
 }
 
 PRIMITIVE Pairs multiply_add_pairs(Pairs total, Pairs a, Pairs b) {

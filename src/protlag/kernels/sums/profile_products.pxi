@@ -1,8 +1,8 @@
 # Lagged products of a profile's columns: PSSM-DT, and the statistics that follow from it.
 
 # Uses vectors.pxi: divide_by_known, divide_doubles, lane_bytes, load, repeat_double, round_up,
-#     store_doubles, Doubles, DOUBLE_LANES, INT_LANES, Pairs, Quads, QUAD_BIAS, QUAD_CAPACITY,
-#     Vector, VECTOR_BYTES
+#     store_doubles, Doubles, DOUBLE_LANES, FULL_RANGE_QUADS, INT_LANES, Pairs, Quads, QUAD_BIAS,
+#     QUAD_CAPACITY, Vector, VECTOR_BYTES
 # Uses records.pxi: fill, for_each_record, output_of, records_of, reserve, row_of, COVARIANCE,
 #     Output, PRODUCT, Records, SHORT, SQUARED_DIFFERENCE
 # Uses profile_rows.pxi: has_whole_scores, load_rows, profiles_of, profile_of, score_range, COLUMNS,
@@ -108,7 +108,7 @@ cdef void sum_profile(
 ) noexcept nogil:
     """Take the narrowest lanes that hold this profile's sums exactly."""
     cdef char* packed = scratch + task.packed_at
-    cdef double low, high
+    cdef double low = -128, high = 127
     cdef Py_ssize_t quad_steps = 0
     sums.bias = 0
     fill(sums.products, sums.stride * (1 if task.block_width == COLUMNS else COLUMNS), 0)
@@ -118,8 +118,9 @@ cdef void sum_profile(
         sum_blocks(<Doubles*>packed, task, profile, BLOCK_ROWS, sums, scratch)
         return
     if QUAD_CAPACITY > 0:
-        low, high = score_range(profile.small, profile.length)
-        low, high = min(low, 0.0), max(high, 1.0)
+        if not FULL_RANGE_QUADS:
+            low, high = score_range(profile.small, profile.length)
+            low, high = min(low, 0.0), max(high, 1.0)
         quad_steps = <Py_ssize_t>(QUAD_CAPACITY / (2 * (high - low) * max(high, -low)))
     if quad_steps >= FEWEST_QUAD_STEPS:
         sums.bias = -low if QUAD_BIAS else 0

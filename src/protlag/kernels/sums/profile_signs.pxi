@@ -1,7 +1,8 @@
 # Means of standardised scores, and of their squared lagged differences, split by sign.
 
-# Uses vectors.pxi: add_doubles_to, load, multiply_add_doubles, multiply_add_negatives,
-#     repeat_double, subtract_doubles, COUNT_BASE, Doubles, DOUBLE_LANES, REGISTERS
+# Uses vectors.pxi: add_doubles_to, counts_to_doubles, load, multiply_add_doubles,
+#     multiply_add_negatives, no_counts, repeat_double, subtract_doubles, Counts, Doubles,
+#     DOUBLE_LANES
 # Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT,
 #     UNDEFINED
 # Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, Profile, ZSCORE
@@ -9,7 +10,7 @@
 from libc.string cimport memset
 
 cdef enum:
-    SIGNED_ROWS = 128
+    SIGNED_ROWS = 128  # half of them must fit in Counts
     SIGN_SPAN = 2 * COLUMNS  # two rows are a whole number of vectors on every build
 
 cdef struct SignTask:
@@ -26,30 +27,30 @@ cdef struct Tally:
 
 cdef inline void tally_columns(
     const double* rows, const double* later, Py_ssize_t size, bint differences, Py_ssize_t first,
-    int vectors, Tally* tally
+    Tally* tally
 ) noexcept nogil:
-    """Up to five vectors of each span, from column `first`."""
+    """Five vectors of each span, from column `first`."""
     cdef Doubles totals[5]
     cdef Doubles below[5]
-    cdef Doubles counts[5]
-    cdef Doubles value, other = repeat_double(1), base = repeat_double(COUNT_BASE)
+    cdef Counts counts[5]
+    cdef Doubles value, other = repeat_double(1)
     cdef Py_ssize_t i
     cdef int v
-    for v in range(vectors):
-        totals[v], below[v], counts[v] = repeat_double(0), repeat_double(0), base
+    for v in range(5):
+        totals[v], below[v], counts[v] = repeat_double(0), repeat_double(0), no_counts()
     for i from first <= i < size by SIGN_SPAN:
-        for v in range(vectors):
+        for v in range(5):
             load(&value, rows + i + v * DOUBLE_LANES)
             if differences:
                 load(&other, later + i + v * DOUBLE_LANES)
                 value = other = subtract_doubles(value, other)
             totals[v] = multiply_add_doubles(totals[v], value, other)
             below[v] = multiply_add_negatives(below[v], value, other, &counts[v])
-    for v in range(vectors):  # the totals are of few rows, so subtracting loses few digits
+    for v in range(5):  # the totals are of few rows, so subtracting loses few digits
         i = first + v * DOUBLE_LANES
         add_doubles_to(tally.sums[0] + i, subtract_doubles(totals[v], below[v]))
         add_doubles_to(tally.sums[1] + i, below[v])
-        add_doubles_to(tally.negatives + i, subtract_doubles(counts[v], base))
+        add_doubles_to(tally.negatives + i, counts_to_doubles(counts[v]))
 
 
 cdef inline void tally_signs(
@@ -61,11 +62,7 @@ cdef inline void tally_signs(
         for column in range(size, size + COLUMNS):
             later[column] = rows[column] if differences else 0
     for first from 0 <= first < SIGN_SPAN by 5 * DOUBLE_LANES:
-        if REGISTERS > 16:
-            tally_columns(rows, later, size, differences, first, 5, tally)
-        else:
-            tally_columns(rows, later, size, differences, first, 3, tally)
-            tally_columns(rows, later, size, differences, first + 3 * DOUBLE_LANES, 2, tally)
+        tally_columns(rows, later, size, differences, first, tally)
 
 
 cdef inline double of_both_rows(const double* sums, Py_ssize_t column) noexcept nogil:

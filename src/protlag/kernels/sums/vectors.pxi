@@ -6,7 +6,6 @@ from libc.string cimport memcpy
 cdef extern from "vectors.h" nogil:
     enum: VECTOR_BYTES, PARTS, REGISTERS, INT_LANES, DOUBLE_LANES, LOOKUP_CODES, QUAD_CAPACITY
     enum: LOOKED_UP_SHORTS
-    const double COUNT_BASE
     enum: QUAD_BIAS
     bint FULL_RANGE_QUADS, SHUFFLES_SHORTS
     ctypedef struct Quads:
@@ -16,6 +15,8 @@ cdef extern from "vectors.h" nogil:
     ctypedef struct Doubles:
         pass
     ctypedef struct Tallies:
+        pass
+    ctypedef struct Counts:
         pass
     ctypedef struct ShortTable:
         pass
@@ -34,7 +35,9 @@ cdef extern from "vectors.h" nogil:
     double total_lanes(Doubles values)
     Doubles first_lanes(Doubles values, Py_ssize_t count)
     void load_columns(const double* first, int step, Doubles* columns)
-    Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Doubles* count)
+    Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Counts* counts)
+    Counts no_counts()
+    Doubles counts_to_doubles(Counts counts)
     Pairs alternate_bytes(Pairs bytes, int odd)
     Pairs interleave_shorts(Pairs a, Pairs b, int half)
     void add_whole_row(int32_t* sums, const int8_t* scores, int8_t floor)
