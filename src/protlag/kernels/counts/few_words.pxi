@@ -1,7 +1,7 @@
 # Counts of so few words that they fit a vector or two of bytes, to which each window adds a row.
 
 # Uses sums/vectors.pxi: count_bits, equal_bits, equal_bytes, look_up_bytes, repeat_byte, round_up,
-#     ByteLanes, DOUBLE_LANES, VECTOR_BYTES
+#     ByteLanes, DOUBLE_LANES, SHUFFLES_SHORTS, VECTOR_BYTES
 # Uses sums/records.pxi: fill, for_each_record, output_of, records_of, row_of, Output, Records,
 #     SHORT
 # Uses sums/codes.pxi: coder_of, load_span, lowest_bits, Coder, STRETCH
@@ -33,11 +33,14 @@ cdef inline ByteLanes classes_at(const Coder* coder, const uint8_t* letters) noe
 cdef inline Py_ssize_t load_words(
     const Coder* coder, Py_ssize_t start, Py_ssize_t count, uint8_t* codes
 ) noexcept nogil:
-    """Write the codes of `count` words, joined in registers, and return how many are unmasked."""
+    """Write the codes of `count` words, and return how many are unmasked.
+
+    They are joined in registers, where a shuffle can look up the letters.
+    """
     cdef const uint8_t* letters = coder.letters + start
     cdef ByteLanes words, letter, masked, radix = repeat_byte(coder.radix)
     cdef Py_ssize_t i, place, known = count
-    if start + count + coder.word + VECTOR_BYTES > coder.size:
+    if not SHUFFLES_SHORTS or start + count + coder.word + VECTOR_BYTES > coder.size:
         load_span(coder, start, count + coder.word - 1 if count else 0, codes)
     else:
         for i from 0 <= i < count by VECTOR_BYTES:
