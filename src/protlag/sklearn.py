@@ -46,7 +46,8 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     descriptor : Descriptor, str or a list of these
         What to compute. Its parameters are nested as `descriptor__lag`, or, in a list, as
-        `descriptor__pseaac__lag`.
+        `descriptor__pseaac__lag`. Within a `Region` or a `Split`, that is
+        `descriptor__descriptor__lag`.
     {options}
 
     Examples
@@ -95,7 +96,7 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         with suppress(ProtlagError):  # fit reports a bad descriptor
             for path, descriptor in self._paths().items() if deep else ():
                 parameters.setdefault(path, descriptor)
-                parameters |= {f"{path}__{k}": v for k, v in descriptor.parameters.items()}
+                parameters |= _nested_parameters(descriptor, path)
         return parameters
 
     def set_params(self, **parameters: Any) -> Self:
@@ -104,12 +105,7 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         super().set_params(**{k: v for k, v in parameters.items() if k not in nested})
         if not nested:
             return self
-        paths = self._paths()
-        for path in paths:
-            (descriptor,) = _as_descriptors(nested.pop(path, paths[path]))
-            keys = {name: f"{path}__{name}" for name in descriptor.parameters}
-            changes = {name: nested.pop(key) for name, key in keys.items() if key in nested}
-            paths[path] = descriptor.replace(**changes) if changes else descriptor
+        paths = {path: _changed(old, path, nested) for path, old in self._paths().items()}
         for key in nested:
             known = ", ".join(name for name in self.get_params() if "__" in name)
             raise ParameterError(
@@ -184,6 +180,28 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.two_d_array = False
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+
+def _nested_parameters(descriptor: Descriptor, path: str) -> dict[str, object]:
+    found = {}
+    for name, value in descriptor.parameters.items():
+        found[f"{path}__{name}"] = value
+        if isinstance(value, Descriptor):
+            found |= _nested_parameters(value, f"{path}__{name}")
+    return found
+
+
+def _changed(descriptor: Descriptor, path: str, nested: dict[str, object]) -> Descriptor:
+    """With the changes at this path and below it, which are taken out of `nested`."""
+    (descriptor,) = _as_descriptors(nested.pop(path, descriptor))
+    changes: dict[str, object] = {}
+    for name, value in descriptor.parameters.items():
+        key = f"{path}__{name}"
+        if isinstance(value, Descriptor) and any(f"{k}__".startswith(f"{key}__") for k in nested):
+            changes[name] = _changed(value, key, nested)
+        elif key in nested:
+            changes[name] = nested.pop(key)
+    return descriptor.replace(**changes) if changes else descriptor
 
 
 _remembered_options = lru_cache(maxsize=64, typed=True)(Options)

@@ -105,3 +105,12 @@ def test_files_recipes_and_models_agree(source, descriptors, tmp_path):
 def test_bad_parameters(make, message):
     with pytest.raises(ParameterError, match=message):
         make()
+
+
+def test_the_hint_about_dna_names_the_descriptor_within():
+    genes = ["ACGTTGCAAC" * 10]
+    with pytest.raises(InputError, match="as in kmer:alphabet=dna"):
+        protlag.encode(genes, "kmer:k=1,parts=2,first=8")
+    assert protlag.encode(genes, "kmer:alphabet=dna,k=1,parts=2,first=8").values.tolist() == [
+        [0.25] * 8
+    ]

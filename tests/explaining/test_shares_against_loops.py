@@ -160,3 +160,82 @@ def test_distance_transformations(descriptor, keep, factor):
 @pytest.mark.parametrize("factor", [1, 0.37])
 def test_pseudo_profiles(factor):
     check(protlag.PsePSSM(3), profiles(factor), lambda rows: loops.pseudo_profile(rows.tolist(), 3))
+
+
+def moved(features, by):
+    return [[(value, {i + by for i in places}) for value, places in terms] for terms in features]
+
+
+def test_regions_and_parts():
+    def pairs(sequence, start, stop):
+        return moved(loops.words(sequence[start:stop], [0, 1]), start)
+
+    def thirds(s):
+        return [f for n in range(3) for f in pairs(s, len(s) * n // 3, len(s) * (n + 1) // 3)]
+
+    def halves_of_the_start(s):
+        size = min(len(s), 9)
+        return pairs(s, 0, size // 2) + pairs(s, size // 2, size)
+
+    end = protlag.Region(protlag.Kmer(2), last=8, skip_last=1)
+    check(end, texts(RESIDUES), lambda s: pairs(s, max(len(s) - 9, 0), max(len(s) - 1, 0)))
+    check(protlag.Split(protlag.Kmer(2), 3), texts(RESIDUES), thirds)
+    check(
+        protlag.Region(protlag.Split(protlag.Kmer(2), 2), 9), texts(RESIDUES), halves_of_the_start
+    )
+
+
+def test_a_region_of_a_profile():
+    profiles = [random_profile(length, length) for length in (30, 4, 9)]
+    check(
+        protlag.Region(protlag.PsePSSM(2), skip_first=3),
+        profiles,
+        lambda rows: moved(loops.pseudo_profile(rows[3:].tolist(), 2), 3),
+    )
+
+
+@pytest.mark.parametrize("word", [1, 2])
+def test_one_hot_words_by_position(word):
+    def features(s):
+        row, shift = s.rjust(130, "-"), 130 - len(s)
+        return [
+            [(1, set(range(i - shift, i - shift + word)))] * (row[i : i + word] == "".join(one))
+            for i in range(131 - word)
+            for one in product("ACGT", repeat=word)
+        ]
+
+    check(protlag.Positional(130, align="end", alphabet="dna", word=word), texts("ACGT"), features)
+
+
+def test_scores_by_position():
+    def features(rows):
+        return [[(rows[i, a], {i})] if i < len(rows) else [] for i in range(9) for a in range(20)]
+
+    check(protlag.Positional(9, "pssm"), [random_profile(n, n) for n in (9, 2)], features)
+
+
+def test_sliding_composition():
+    def features(s):
+        return [
+            [(1 / 4, {j}) for j in range(i, min(i + 4, len(s))) if s[j] == base]
+            for i in range(127)
+            for base in "ACGT"
+        ]
+
+    check(protlag.EAAC(130, 4, alphabet="dna"), texts("ACGT"), features)
+
+
+@pytest.mark.parametrize("unknown", ["mask", "drop"])
+@pytest.mark.parametrize("pad", [True, False])
+def test_a_flank_of_a_site_near_an_end(pad, unknown):
+    sites = protlag.windows(["MKVLAGHKW"], 7, residues="K", pad=pad)
+    weights = np.repeat([1.0, 2.0, 3.0], 20)
+    flank = protlag.Region(protlag.Positional(3), last=3)
+    first, second = protlag.explain(flank, sites, weights, unknown=unknown)
+    assert first.tolist() == [0, 0] * pad + [0, 0, 1, 2, 3]
+    assert second.tolist() == [0, 0, 0, 0, 1] + [0, 0] * pad
+
+
+def test_a_region_is_refused_for_what_it_holds():
+    with pytest.raises(protlag.ParameterError, match=r"\(ctd\) cannot be explained"):
+        protlag.explain("ctd:first=9", ["MKVLAGHKW"], np.ones(147))

@@ -85,6 +85,8 @@ def _check_kind(
     stated = options.alphabet and ("protein" if options.alphabet == "protein" else "nucleotide")
     if (stated or sequences.kind or alphabet.kind) == alphabet.kind:
         return
+    while isinstance(inner := getattr(descriptor, "descriptor", None), Definition):
+        descriptor = inner  # that of a region, which sets its alphabet
     found = "DNA or RNA" if alphabet.kind == "protein" else "protein"
     cause = f"this {'is given as' if stated else 'looks like'} {found}"
     cause += f", but {descriptor.name} describes {alphabet.kind}s"

@@ -72,7 +72,7 @@ class OfParts(Descriptor):
 
     def compute(self, batch: Batch[Any], out: Floats, job: Job) -> None:
         width = self.descriptor.width
-        for index, part in enumerate(self._parts(batch)):
+        for index, (part, _) in enumerate(self.cuts(batch)):
             block = out[:, index * width : (index + 1) * width]
             self.descriptor.compute(part, block, job._replace(offsets=part.offsets))
 
@@ -81,14 +81,16 @@ class OfParts(Descriptor):
         return self.descriptor.entries_per_position
 
     def entries(self, batch: Batch[Any], job: Job) -> Iterator[Entries]:
-        for part in self._parts(batch):
+        for part, _ in self.cuts(batch):
             yield from self.descriptor.entries(part, job._replace(offsets=part.offsets))
 
-    def _parts(self, batch: Batch[Any]) -> Iterator[Batch[Any]]:
+    def cuts(self, batch: Batch[Any]) -> Iterator[tuple[Batch[Any], Integers]]:
+        """Each part of the records, and how many of each one's positions come before it."""
         lacking, sizes = extents(batch)
         is_whole = np.array_equal(sizes, batch.lengths)
         for starts, stops in self.bounds(sizes):
-            yield cut(batch, starts, stops, None if is_whole else lacking)
+            part = cut(batch, starts, stops, None if is_whole else lacking)
+            yield part, (starts - lacking).clip(0)
 
 
 class Region(OfParts):

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import descriptors as d
-from ..batches import Profiles, Sequences
+from ..batches import Batch, Profiles, Sequences
 from ..core.definition import Definition, default_of
 from ..descriptors.composition import _strand_columns
 from ..descriptors.normalization import normalized
+from ..descriptors.parts import OfParts
 from ..errors import ParameterError
-from ..kernels import Floats, Job, Scaling, Statistic
+from ..kernels import Floats, Integers, Job, Scaling, Statistic
 from ..tables import PROTEIN, Alphabet, Scale, kernel_scales, matrix_values
 
 
@@ -147,6 +148,41 @@ def _pseudo_profile(descriptor: d.PsePSSM, batch: Profiles, part: Part) -> None:
     )
 
 
+def _positions(batch: Batch[Any], shifts: Integers) -> tuple[Integers, Integers]:
+    """For each position, its record and its place there, counting from that record's shift."""
+    owners = np.repeat(np.arange(len(batch)), batch.lengths)
+    return owners, np.arange(len(owners)) + (shifts - batch.offsets[:-1])[owners]
+
+
+def _codes(descriptor: d.Positional, batch: Batch[Any], part: Part) -> None:
+    values, weights = map(descriptor.by_position, (part.values, part.weights))
+    terms = np.einsum("...c,...c->...", values, weights) / descriptor.word
+    shares = np.zeros((len(batch), descriptor.length))
+    for letter in range(descriptor.word):
+        shares[:, letter : letter + terms.shape[1]] += terms
+    part.out[:] += shares[_positions(batch, descriptor.shifts(batch))]
+
+
+def _windows(descriptor: d.EAAC, batch: Sequences, part: Part) -> None:
+    weights = descriptor.by_position(part.weights) / descriptor.window
+    by_letter = np.zeros((len(weights), descriptor.length, weights.shape[2] + 1))  # and a mask
+    for letter in range(descriptor.window):
+        by_letter[:, letter : letter + weights.shape[1], :-1] += weights
+    owners, places = _positions(batch, descriptor.shifts(batch))
+    codes = np.frombuffer(descriptor.coding.classes, np.uint8)[batch.letters & 31]
+    part.out[:] += by_letter[owners % len(weights), places, codes]
+
+
+def _parts(descriptor: OfParts, batch: Batch[Any], part: Part) -> None:
+    inner, width = descriptor.descriptor, descriptor.descriptor.width
+    for index, (records, starts) in enumerate(descriptor.cuts(batch)):
+        columns, job = slice(index * width, (index + 1) * width), part.job
+        weights, out = term_weights(inner, part.weights[:, columns]), np.zeros(len(records.letters))
+        own = Part(job._replace(offsets=records.offsets), part.values[:, columns], weights, out)
+        rule_for(inner)(inner, records, own)
+        part.out[_positions(records, batch.offsets[:-1] + starts)[1]] += out
+
+
 Rule = Callable[[Any, Any, Part], None]
 # Each rule, and the parameters that it heeds. A subclass may compute anything, so it has none.
 RULES: dict[type[Definition], tuple[Rule, str]] = {
@@ -154,7 +190,9 @@ RULES: dict[type[Definition], tuple[Rule, str]] = {
     d.AmphiphilicPseAAC: (_series, "lag weight properties"),
     d.CKSAAP: (_spaced_pairs, "lag alphabet groups counts"),
     d.DistancePseAAC: (_distances, "lag weight matrix"),
+    d.EAAC: (_windows, "length window align alphabet groups"),
     d.Kmer: (_words, "k alphabet reverse_complement groups counts mismatches"),
+    d.Positional: (_codes, "length code align alphabet word groups"),
     d.PseAAC: (_parallel, "lag weight properties"),
     d.PseKNC: (_nucleotides, "k lag weight mode properties alphabet word"),
     d.PsePSSM: (_pseudo_profile, "lag"),
@@ -162,7 +200,9 @@ RULES: dict[type[Definition], tuple[Rule, str]] = {
     d.PSSMDT: (_products, "lag normalize"),
     d.PSSMSDT: (_products, "lag normalize"),
     d.QSO: (_distances, "lag weight matrix"),
+    d.Region: (_parts, "descriptor first last skip_first skip_last"),
     d.SOCN: (_coupling, "lag matrix"),
+    d.Split: (_parts, "descriptor parts"),
 }
 
 
@@ -177,6 +217,8 @@ def rule_for(descriptor: Definition) -> Rule:
         if field.name not in heeded.split() and value != default_of(field):
             cause = f"{descriptor.name} cannot be explained with {field.name}={value!r}"
             raise ParameterError(f"{cause}, but it can without")
+    if isinstance(descriptor, OfParts):
+        rule_for(descriptor.descriptor)
     return rule
 
 

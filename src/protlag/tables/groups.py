@@ -10,7 +10,7 @@ from .alphabets import PROTEIN, Alphabet, group_coding
 from .files import read_rows
 from .values import unwrap
 
-Groups = str | tuple[str, ...] | None  # a scheme's name, the groups, or each letter by itself
+Groups = str | Sequence[str] | None  # a scheme's name, the groups, or each letter by itself
 
 
 def named_groups() -> dict[str, tuple[str, ...]]:
@@ -75,7 +75,7 @@ def group_members(groups: Groups, alphabet: Alphabet = PROTEIN) -> tuple[str, ..
     """The letters of each of the checked `groups`, which also name it in columns."""
     if isinstance(groups, str):
         return named_groups()[groups]
-    return groups or tuple(alphabet.letters)
+    return tuple(groups or alphabet.letters)
 
 
 @lru_cache(maxsize=256)
