@@ -90,13 +90,13 @@ PRIMITIVE Doubles divide_by_known(Doubles a, Doubles b, Doubles one_over_b) {
 
 /* A count of up to 255 for each lane of doubles. AVX2 keeps it off its busy vector ports. */
 #if VECTOR_BYTES == 32
-typedef uint32_t Counts;
+typedef uint32_t SignCounts;
 #else
-typedef VECTOR(int64_t) Counts;
+typedef VECTOR(int64_t) SignCounts;
 #endif
-PRIMITIVE Counts no_counts(void) { return (Counts){0}; }
+PRIMITIVE SignCounts no_signs(void) { return (SignCounts){0}; }
 
-PRIMITIVE Doubles counts_to_doubles(Counts counts) {
+PRIMITIVE Doubles signs_to_doubles(SignCounts counts) {
 #if VECTOR_BYTES == 32
     return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(counts)));
 #else
@@ -107,7 +107,7 @@ PRIMITIVE Doubles counts_to_doubles(Counts counts) {
 }
 
 /* total + a * b, in the lanes where `a` is below zero, which are counted. None may be -0. */
-PRIMITIVE Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Counts *counts) {
+PRIMITIVE Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, SignCounts *counts) {
     typedef VECTOR(int64_t) Bits;
 #if VECTOR_BYTES == 64
     __mmask8 below = _mm512_cmplt_epi64_mask((raw)a, (raw){0});

@@ -1,8 +1,7 @@
 # Means of standardised scores, and of their squared lagged differences, split by sign.
 
-# Uses vectors.pxi: add_doubles_to, counts_to_doubles, load, multiply_add_doubles,
-#     multiply_add_negatives, no_counts, repeat_double, subtract_doubles, Counts, Doubles,
-#     DOUBLE_LANES
+# Uses vectors.pxi: add_doubles_to, load, multiply_add_doubles, multiply_add_negatives, no_signs,
+#     repeat_double, signs_to_doubles, subtract_doubles, Doubles, DOUBLE_LANES, SignCounts
 # Uses records.pxi: for_each_record, output_of, records_of, reserve, row_of, Output, Records, SHORT,
 #     UNDEFINED
 # Uses profile_rows.pxi: load_rows, profiles_of, profile_of, COLUMNS, Profile, ZSCORE
@@ -10,7 +9,7 @@
 from libc.string cimport memset
 
 cdef enum:
-    SIGNED_ROWS = 128  # half of them must fit in Counts
+    SIGNED_ROWS = 128  # half of them must fit in SignCounts
     SIGN_SPAN = 2 * COLUMNS  # two rows are a whole number of vectors on every build
 
 cdef struct SignTask:
@@ -32,12 +31,12 @@ cdef inline void tally_columns(
     """Five vectors of each span, from column `first`."""
     cdef Doubles totals[5]
     cdef Doubles below[5]
-    cdef Counts counts[5]
+    cdef SignCounts counts[5]
     cdef Doubles value, other = repeat_double(1)
     cdef Py_ssize_t i
     cdef int v
     for v in range(5):
-        totals[v], below[v], counts[v] = repeat_double(0), repeat_double(0), no_counts()
+        totals[v], below[v], counts[v] = repeat_double(0), repeat_double(0), no_signs()
     for i from first <= i < size by SIGN_SPAN:
         for v in range(5):
             load(&value, rows + i + v * DOUBLE_LANES)
@@ -50,7 +49,7 @@ cdef inline void tally_columns(
         i = first + v * DOUBLE_LANES
         add_doubles_to(tally.sums[0] + i, subtract_doubles(totals[v], below[v]))
         add_doubles_to(tally.sums[1] + i, below[v])
-        add_doubles_to(tally.negatives + i, counts_to_doubles(counts[v]))
+        add_doubles_to(tally.negatives + i, signs_to_doubles(counts[v]))
 
 
 cdef inline void tally_signs(

@@ -16,7 +16,7 @@ cdef extern from "vectors.h" nogil:
         pass
     ctypedef struct Tallies:
         pass
-    ctypedef struct Counts:
+    ctypedef struct SignCounts:
         pass
     ctypedef struct ShortTable:
         pass
@@ -35,9 +35,9 @@ cdef extern from "vectors.h" nogil:
     double total_lanes(Doubles values)
     Doubles first_lanes(Doubles values, Py_ssize_t count)
     void load_columns(const double* first, int step, Doubles* columns)
-    Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, Counts* counts)
-    Counts no_counts()
-    Doubles counts_to_doubles(Counts counts)
+    Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, SignCounts* counts)
+    SignCounts no_signs()
+    Doubles signs_to_doubles(SignCounts counts)
     Pairs alternate_bytes(Pairs bytes, int odd)
     Pairs interleave_shorts(Pairs a, Pairs b, int half)
     void add_whole_row(int32_t* sums, const int8_t* scores, int8_t floor)
