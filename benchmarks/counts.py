@@ -16,6 +16,16 @@ from workloads import protein_lengths, records_for, write_proteome
 
 from protlag.pipeline.specs import parse_descriptor
 
+BY_POSITION = (
+    "one-hot",
+    "positional:code=pssm",
+    "zscale",
+    "positional:alphabet=dna",
+    "ncp",
+    "eiip",
+)
+BY_POSITION += ("eaac", "enac")
+
 
 def calls_for(spec, records):
     """Ours, numba's and a fill, after checking that the first two agree."""
@@ -50,12 +60,29 @@ def time_sparse_rows():
             print(f"5-mers, {name}: {perf_counter() - started:.2f} s, {usage.ru_maxrss >> 10} MB")
 
 
+def time_positions():
+    print(f"{'Time over that of a fill':<26}{'sites':>9}{'float32':>9}{'long':>9}{'float32':>9}")
+    for spec in BY_POSITION:
+        line = f"{spec:<26}"
+        for lengths in ([21] * 50_000, protein_lengths(2000).clip(max=1000)):
+            descriptor = parse_descriptor(spec).replace(length=max(lengths))
+            batch = records_for(descriptor, lengths)
+            for dtype in ("float64", "float32"):
+                fill = partial(np.full, (len(batch), descriptor.width), 1.0, dtype)
+                times = best_times([partial(descriptor, batch, threads=1, dtype=dtype), fill], 0.1)
+                line += f"{times[0] / times[1]:>9.1f}"
+        print(line)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("specs", nargs="*", default=list(RIVALS), help=", ".join(RIVALS))
     parser.add_argument("--sparse", action="store_true", help="time 5-mers of 20,000 proteins")
+    parser.add_argument("--positions", action="store_true", help="time codes by position")
     if (arguments := parser.parse_args()).sparse:
         return time_sparse_rows()
+    if arguments.positions:
+        return time_positions()
     print(f"{'':<46}{'M residues/s':>13}{'numba/ours':>12}{'ours/fill':>11}")
     for spec in arguments.specs:
         for records in ("proteome", "peptides"):

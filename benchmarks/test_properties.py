@@ -1,18 +1,9 @@
-"""Whole-sequence properties beside Biopython, and codes by position beside filling their output."""
+"""Whole-sequence properties beside Biopython."""
 
-import numpy as np
 import pytest
-from workloads import protein_lengths, random_proteins, records_for
+from workloads import protein_lengths, random_proteins
 
-from protlag import EAAC, Physicochemical, Positional
-
-BY_POSITION = {
-    "one-hot": Positional(),
-    "z": Positional(code="z"),
-    "ncp": Positional(code="ncp"),
-    "pssm": Positional(code="pssm"),
-    "eaac": EAAC(),
-}
+from protlag import Physicochemical
 
 
 def protparam(analyse, texts):
@@ -32,18 +23,3 @@ def test_physicochemical(benchmark, records, side):
         benchmark(Physicochemical(), texts, threads=1)
     else:
         benchmark(protparam, pytest.importorskip("Bio.SeqUtils.ProtParam").ProteinAnalysis, texts)
-
-
-@pytest.mark.benchmark(max_time=0.1, min_rounds=3)
-@pytest.mark.parametrize("side", ["protlag", "fill"])
-@pytest.mark.parametrize("records", ["peptides", "proteome"])
-@pytest.mark.parametrize("name", BY_POSITION)
-def test_by_position(benchmark, name, records, side):
-    benchmark.group = f"{name} by position, {records}"
-    lengths = [21] * 50_000 if records == "peptides" else protein_lengths(2000).clip(max=1000)
-    descriptor = BY_POSITION[name].replace(length=max(lengths))
-    if side == "fill":
-        benchmark(np.full, (len(lengths), descriptor.width), 1.0)
-    else:
-        batch = records_for(descriptor, lengths)
-        benchmark(descriptor, batch, threads=1, alphabet="dna" if name == "ncp" else None)

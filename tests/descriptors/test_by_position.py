@@ -154,3 +154,25 @@ def test_a_longer_record_is_refused_and_the_hint_works():
 def test_bad_parameters(make, message):
     with pytest.raises(ParameterError, match=message):
         make()
+
+
+def test_a_region_has_the_view_too():
+    end = Region(Positional(2, "ncp"), last=2)
+    assert end.by_position(end(["GGAC"])).tolist() == [[[1, 1, 1], [0, 1, 0]]]
+    with pytest.raises(ParameterError, match="aac does not keep positions apart"):
+        Region(protlag.AAC(), last=2).by_position(np.zeros((1, 20)))
+
+
+def test_sparse_rows_have_no_view():
+    pytest.importorskip("scipy")
+    with pytest.raises(ParameterError, match="toarray"):
+        Positional().by_position(Positional()(["MKV"], sparse=True))
+
+
+def test_a_scale_that_is_not_standardised_may_be_constant():
+    present = {"present": dict.fromkeys(RESIDUES, 1)}
+    assert Positional(4, present)("MXK").tolist() == [1, 0, 1, 0]
+    assert protlag.ScaleMeans(present)("MK").tolist() == [1]
+    assert protlag.HydrophobicMoment(2, 0, present)("MK").tolist() == [1]
+    with pytest.raises(ParameterError, match="constant"):
+        protlag.PDT(1, present)

@@ -43,7 +43,7 @@ def test_each_alias_makes_a_descriptor_and_hides_none():
     "name",
     [
         *("acc", "dacc", "pssm-acc", "psedpc", "psessc", "psekraac", "blosum50", "lpc-pssm"),
-        *("dpcp", "ctdx", "saac", "idkmer", "pssm", "protr.cksaap", "propy.socnumber"),
+        *("dpcx", "ctdx", "saac", "idkmer", "pssm", "protr.cksaap", "propy.socnumber"),
     ],
 )
 def test_another_descriptors_name_gets_no_suggestion(name):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ..batches import Batch
 from ..core.descriptor import Descriptor
@@ -16,6 +17,7 @@ from ..kernels.count_arguments import Entries
 from ..limits import MAX_RECORD_LENGTH
 from ..tables import Alphabet
 from .places import cut, extents
+from .positional import ByPosition
 
 
 def one_descriptor(name: str, given: object) -> Descriptor:
@@ -152,6 +154,12 @@ class Region(OfParts):
     def min_length(self) -> int:
         needed = self.descriptor.min_length
         return needed and self.skip_first + needed + self.skip_last
+
+    def by_position(self, rows: ArrayLike) -> NDArray[Any]:
+        """The rows as a view of shape (records, positions, channels), as in `Positional`."""
+        if not isinstance(self.descriptor, ByPosition | Region):
+            raise ParameterError(f"{self.descriptor.name} does not keep positions apart")
+        return self.descriptor.by_position(rows)
 
     def bounds(self, lengths: Integers) -> Iterator[tuple[Integers, Integers]]:
         starts = np.minimum(lengths, self.skip_first)

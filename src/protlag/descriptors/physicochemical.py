@@ -118,6 +118,7 @@ class ScaleMeans(WordScales):
     word: int | None = None
 
     usual_for_proteins = "kidera"
+    standardizes = False
     cost = 32
 
     @property
@@ -167,7 +168,7 @@ class HydrophobicMoment(SequenceDescriptor):
     checks = {
         "window": integer(1),
         "angle": _number(0, 360),
-        "properties": lambda _, given: as_scales(given),
+        "properties": lambda _, given: as_scales(given, raw=True),
     }
 
     @property

@@ -67,6 +67,8 @@ class ByPosition(SequenceDescriptor):
 
     def by_position(self, rows: ArrayLike) -> NDArray[Any]:
         """This descriptor's rows as a view of shape (records, positions, channels)."""
+        if hasattr(rows, "toarray"):
+            raise ParameterError("sparse rows have no such view: give rows.toarray()")
         rows = np.asarray(rows)
         if rows.shape[-1:] != (self.width,):
             cause = f"rows of {self.name} have {self.width:,} columns"
@@ -161,7 +163,7 @@ class Positional(ByPosition):
 
     def _scales(self) -> object:
         try:
-            return as_scales(self.code, self.letters, self.word)
+            return as_scales(self.code, self.letters, self.word, raw=True)
         except ParameterError as error:
             raise ParameterError(f"code takes {', '.join(CODES)} or properties; {error}") from None
 

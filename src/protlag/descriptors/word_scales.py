@@ -33,6 +33,7 @@ class WordScales(SequenceDescriptor):
 
     checks = {"alphabet": alphabet_name, "word": one_of(None, 1, 2, 3)}
     usual_for_proteins: ClassVar[str | tuple[str, ...]] = CLASSIC_SCALES
+    standardizes: ClassVar[bool] = True
 
     def validate(self) -> None:
         is_protein = self.symbols == PROTEIN
@@ -46,7 +47,7 @@ class WordScales(SequenceDescriptor):
             if not given:
                 cause = f"{self.alphabet} words of {self.word} have no usual properties"
                 raise ParameterError(f"{cause}: name some, or give your own")
-        self._keep("properties", as_scales(given, self.symbols, self.word))
+        self._keep("properties", as_scales(given, self.symbols, self.word, not self.standardizes))
 
     def __getstate__(self) -> dict[str, object]:
         return super().__getstate__() | {"_mended": True}

@@ -29,8 +29,13 @@ def published_scale(scale: str | Scale, alphabet: Alphabet, word: int) -> str | 
     return f"{scale}{PUBLISHED}" if (alphabet, word, scale) in MISPRINTS else scale
 
 
-def as_scales(given: Any, alphabet: Alphabet = PROTEIN, word: int = 1) -> tuple[str | Scale, ...]:
-    """Check `properties` in any form that users give it, and return names and `Scale`s."""
+def as_scales(
+    given: Any, alphabet: Alphabet = PROTEIN, word: int = 1, raw: bool = False
+) -> tuple[str | Scale, ...]:
+    """Check `properties` in any form that users give it, and return names and `Scale`s.
+
+    A scale that is to be used `raw`, without standardising, may be constant.
+    """
     scales: dict[str, str | Scale] = {}
     for name, values in _each_scale(given, alphabet, word):
         scale: str | Scale
@@ -40,7 +45,7 @@ def as_scales(given: Any, alphabet: Alphabet = PROTEIN, word: int = 1) -> tuple[
             name = name or f"scale{len(scales) + 1}"
             values = _respell(unwrap(values), alphabet)
             scale = Scale(name, ordered_numbers(values, alphabet.words(word), f"scale {name!r}"))
-            if len(set(scale.values)) == 1:
+            if not raw and len(set(scale.values)) == 1:
                 raise ParameterError(f"scale {name!r} is constant, so it cannot be standardised")
         if scale_name(scale) in scales:
             raise ParameterError(f"scale {name!r} is given twice")
