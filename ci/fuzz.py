@@ -21,6 +21,7 @@ from protlag.io.files import Block, InputFile
 from protlag.io.formats import mmseqs, psiblast
 from protlag.io.options import ReadOptions
 from protlag.kernels import Mark, _pack, _render, _scan, _texts, available_backends
+from protlag.kernels.profile_text import scan_plain_profiles, scan_rows
 from protlag.report import Report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -69,9 +70,9 @@ def check_fasta(text: bytes) -> None:
 
 def check_rows(text: bytes) -> None:
     for has_percentages in (True, False):
-        found = _scan.scan_rows(text, 0, 1, has_percentages)
+        found = scan_rows(text, 0, 1, has_percentages)
         for backend in available_backends():
-            assert found == _scan.scan_rows(text, 0, 1, has_percentages, backend)
+            assert found == scan_rows(text, 0, 1, has_percentages, backend)
         letters, scores, _, _, end = found
         assert len(scores) in (20 * len(letters), 160 * len(letters))
         assert end <= len(text)
@@ -80,7 +81,7 @@ def check_rows(text: bytes) -> None:
             dtype = np.int8 if len(scores) == 20 * len(letters) else np.float64
             assert np.frombuffer(scores, dtype)[:20].tolist() == list(map(float, fields[:20]))
     # Blanks take another path than tabs do.
-    assert found == _scan.scan_rows(text.replace(b"\t", b" "), 0, 1, False)
+    assert found == scan_rows(text.replace(b"\t", b" "), 0, 1, False)
 
 
 def check_numbers(text: bytes) -> None:
@@ -93,9 +94,9 @@ def check_numbers(text: bytes) -> None:
 
 
 def check_states(text: bytes) -> None:
-    numbers, letters, places = _scan.scan_states(exact_copy(text), b"nn.c$l")
+    numbers, letters, places, stop = _scan.scan_states(exact_copy(text), b"nn.c$l")
     assert len(numbers) == len(letters) == len(places) - 1
-    assert places[-1] <= len(text)
+    assert places[-1] <= stop <= len(text)
     for row, place in zip(numbers.tolist(), places, strict=False):
         fields = re.findall(rb"\*|" + NUMBER, text[place:])[:2]
         assert row == [float(field.replace(b"*", b"inf")) for field in fields]
@@ -131,7 +132,7 @@ def check_cells(text: bytes) -> None:
 
 
 def check_profiles(text: bytes) -> None:
-    letters, _, scores, percentages, lambdas = _scan.scan_plain_profiles(
+    letters, _, scores, percentages, lambdas = scan_plain_profiles(
         exact_copy(text), np.array([0, len(text)])
     )
     if len(letters) and np.isnan(lambdas[0]):

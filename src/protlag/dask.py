@@ -25,9 +25,9 @@ from .io.output.rows import Rows, joined_fields
 from .io.repeats import SeenIds
 from .pipeline import Features, Summary
 from .pipeline.data_sets import DataSet
-from .pipeline.encoding import FileKeywords
-from .pipeline.merging import check_across
+from .pipeline.functions import FileKeywords
 from .pipeline.progress import progress_bar
+from .pipeline.reading import check_across
 from .pipeline.run import Run
 from .pipeline.settings import Descriptors, RecipeSource, Settings
 from .report import Report

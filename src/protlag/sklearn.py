@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from contextlib import suppress
-from functools import lru_cache
 from itertools import count
 from traceback import walk_stack
 from typing import Any, Self, Unpack
@@ -134,12 +133,8 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise ParameterError(
                 'short="skip" drops rows of X but not of y: use "zero", or "nan" and an imputer'
             )
-        try:
-            options = _remembered_options(**given)
-        except TypeError:  # it cannot be hashed, so it is wrong, and Options says how
-            options = Options(**given)
         sources = sources_in(getattr(self, "_sources", InputEntry()))
-        return Encoding(tuple(self._descriptors()), options, sources)
+        return Encoding(tuple(self._descriptors()), Options.of(given), sources)
 
     def _gives_pandas(self) -> bool:
         chosen = getattr(self, "_sklearn_output_config", {}).get("transform")
@@ -202,9 +197,6 @@ def _changed(descriptor: Descriptor, path: str, nested: dict[str, object]) -> De
         elif key in nested:
             changes[name] = nested.pop(key)
     return descriptor.replace(**changes) if changes else descriptor
-
-
-_remembered_options = lru_cache(maxsize=64, typed=True)(Options)
 
 
 class _OldText(str):

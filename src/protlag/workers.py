@@ -48,7 +48,7 @@ class Workers:
             yield pending.popleft().result()
 
 
-def share(
+def map_briefly(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
     """Like `map`, for work too brief to start threads for: they are kept, and the caller is one."""

@@ -18,7 +18,8 @@ from support.input_files import (
 )
 
 from protlag import DataWarning, InputError, read_profiles
-from protlag.kernels import _scan, available_backends
+from protlag.kernels import available_backends
+from protlag.kernels.profile_text import scan_rows
 
 CLEAN = sample("pam30.pssm")
 LETTERS, SCORES, PERCENTAGES = plain_psiblast(SAMPLES / "pam30.pssm")
@@ -82,7 +83,7 @@ def test_any_numbers_survive_any_layout(write, length, seed, layout, has_percent
     assert_array_equal(profiles[0], scores)
     assert_array_equal(profiles.percentages, percentages)
     arguments = (text, text.index(b"    1 W"), 1, has_percentages)
-    assert len({_scan.scan_rows(*arguments, name) for name in available_backends()}) == 1
+    assert len({scan_rows(*arguments, name) for name in available_backends()}) == 1
 
 
 @pytest.mark.parametrize("joined", [b" -1002", b" -1100", b"  1127"])
@@ -90,7 +91,7 @@ def test_a_long_number_is_not_cut_into_two_fields(write, joined):
     text = psiblast_text("WW", np.ones((2, 20), int), np.ones((2, 20), int)).encode()
     start = text.index(b"    1 W")
     text = text[: start + 15] + joined + text[start + 21 :]
-    assert len({_scan.scan_rows(text, start, 1, True, name) for name in available_backends()}) == 1
+    assert len({scan_rows(text, start, 1, True, name) for name in available_backends()}) == 1
     with pytest.raises(InputError, match="row 1"):
         read_profiles(write("a", text))
 
@@ -166,6 +167,6 @@ def test_every_backend_reads_a_damaged_field_as_the_free_layout_does(field, back
     for place in range(9, text.index(b"\n")):
         for byte in b" -019/:x\xb1":
             damaged = text[:place] + bytes([byte]) + text[place + 1 :]
-            *found, _ = _scan.scan_rows(damaged, 0, 1, True, backend)
-            *free, _ = _scan.scan_rows(damaged.replace(b"W ", b"W\t"), 0, 1, True, backend)
+            *found, _ = scan_rows(damaged, 0, 1, True, backend)
+            *free, _ = scan_rows(damaged.replace(b"W ", b"W\t"), 0, 1, True, backend)
             assert found == free

@@ -142,3 +142,11 @@ def test_version_1_is_still_read_and_followed(tmp_path, suffix):
     again = read_features(tmp_path / "again.npy")
     assert again.columns == stored.columns
     np.testing.assert_allclose(again, stored, rtol=1e-12)
+
+
+def test_an_option_of_a_later_release_is_not_passed_over(tmp_path):
+    protlag.encode_file(EXAMPLES / "proteins.fasta", tmp_path / "a.csv", "aac")
+    recipe = protlag.read_recipe(tmp_path / "a.csv")
+    recipe["options"]["round"] = 2
+    with pytest.raises(protlag.ProtlagError, match="option 'round': upgrade"):
+        protlag.encode("MKV", recipe=recipe)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..kernels import Bytes, Integers
@@ -21,8 +21,10 @@ from .views import View
 Record = TypeVar("Record")
 
 
-def offsets_of(lengths: ArrayLike) -> Integers:
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+def offsets_of(lengths: Sequence[int] | NDArray[Any]) -> Integers:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=offsets[1:], dtype=np.int64)
+    return offsets
 
 
 def slices(offsets: Integers, most_positions: int, most_rows: int) -> Iterator[slice]:

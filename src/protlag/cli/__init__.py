@@ -96,7 +96,7 @@ def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__
 def _parse(argv: Sequence[str]) -> tuple[Command, argparse.Namespace]:
     """Only the command that is named gets imported and builds its parser."""
     if not argv or argv[0] not in COMMANDS:
-        _explain(argv)
+        _print_usage(argv)
     name, command = argv[0], _load(argv[0])
     parser = argparse.ArgumentParser(f"protlag {name}", description=COMMANDS[name])
     command.add_arguments(parser)
@@ -135,7 +135,7 @@ def _load(name: str) -> Command:
     return command
 
 
-def _explain(argv: Sequence[str]) -> NoReturn:
+def _print_usage(argv: Sequence[str]) -> NoReturn:
     parser = argparse.ArgumentParser(
         "protlag", description="Turn proteins into fixed-length feature vectors."
     )

@@ -5,9 +5,8 @@ A slab is small enough that Ctrl-C is heard between two, and that its rows stay 
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import accumulate, pairwise, starmap
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ from ..kernels import (
 )
 from ..limits import check_fits_in_memory, check_width
 from ..report import Report
-from ..workers import share
+from ..workers import map_briefly
 from .definition import Definition, Kind
 from .options import Options
 from .policies import check_window_size, fill_undefined, report_flags, report_undefined
@@ -37,50 +36,34 @@ SLAB_WORK = 1 << 30  # operations: at worst a few tenths of a second, compiled
 SLAB_VALUES = 1 << 20
 SLAB_POSITIONS = 1 << 22
 COPIED_SLAB_POSITIONS = 1 << 15  # where a slab's input is a copy, or numpy makes temporaries
-THREADED_WORK = 1 << 21  # less than this is done before a second thread wakes
+THREADED_WORK = 1 << 23  # less than this is done before a second thread wakes
 
 Records = Batch[Any] | LooseProfiles
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Encoding:
     """Descriptors side by side, and the options of a run. Every way in computes through one."""
 
     descriptors: tuple[Definition, ...]
     options: Options = Options()  # noqa: RUF009
     sources: Sources = Sources()  # noqa: RUF009  # that profiles must have, from a recipe or a fit
+    # What follows from the descriptors
+    places: list[tuple[Definition, slice]] = field(init=False)  # each one, and its columns
+    width: int = field(init=False)
+    working_width: int = field(init=False)  # the most that one holds beside the row
+    cost: int = field(init=False)  # roughly, the operations for each position
+    takes: Kind = field(init=False)  # profiles can stand in for sequences, but not the reverse
 
     def __post_init__(self) -> None:
-        check_width(self.width, "this set of descriptors")
-
-    @cached_property
-    def widths(self) -> list[int]:
-        return [descriptor.width for descriptor in self.descriptors]
-
-    @cached_property
-    def places(self) -> list[tuple[Definition, slice]]:
-        """Each descriptor, and its columns."""
-        bounds = pairwise(accumulate(self.widths, initial=0))
-        return list(zip(self.descriptors, starmap(slice, bounds), strict=True))
-
-    @cached_property
-    def width(self) -> int:
-        return sum(self.widths)
-
-    @cached_property
-    def cost(self) -> int:
-        """Roughly, the operations for each position."""
-        return max(sum(descriptor.cost for descriptor in self.descriptors), 1)
-
-    @cached_property
-    def takes(self) -> Kind:
-        """Descriptors of sequences also run on profiles, but not the reverse."""
-        return "profiles" if any(d.takes == "profiles" for d in self.descriptors) else "sequences"
-
-    @cached_property
-    def _most_rows(self) -> int:
-        held = self.width + max(descriptor.working_width for descriptor in self.descriptors)
-        return SLAB_VALUES // max(held, 1)
+        places, width, working, cost, takes = [], 0, 0, 0, "sequences"
+        for descriptor in self.descriptors:
+            places.append((descriptor, slice(width, width := width + descriptor.width)))
+            working, cost = max(working, descriptor.working_width), cost + descriptor.cost
+            takes = "profiles" if descriptor.takes == "profiles" else takes
+        check_width(width, "this set of descriptors")
+        found = {"places": places, "width": width, "working_width": working, "takes": takes}
+        vars(self).update(found, cost=max(cost, 1))
 
     def columns(self) -> Iterator[str]:
         """The names. A descriptor that would repeat one gets a number, as in `pseaac_2.A`."""
@@ -104,27 +87,30 @@ class Encoding:
         count = len(batch)
         values = _output((count, self.width), self.options.dtype, out)
         flags = np.zeros(count, np.uint8)
-        work = (batch.offsets.item(-1) + 32 * count) * max(self.cost, 32)
-        if work <= THREADED_WORK and 0 < count <= self._most_rows:  # one slab, on one thread
-            self._fill(batch, None, values, flags, 1, report)
+        positions = batch.offsets.item(-1)
+        work = (positions + 32 * count) * max(self.cost, 32)
+        held = count * (self.width + self.working_width)
+        if work <= THREADED_WORK and positions <= COPIED_SLAB_POSITIONS and 0 < held <= SLAB_VALUES:
+            self._run_slab(batch, None, values, flags, 1, report)  # as one slab
             return values, flags
-        least = THREADED_WORK if openmp_is_usable() else 64 * THREADED_WORK  # Python's wake slowly
+        least = THREADED_WORK if openmp_is_usable() else 16 * THREADED_WORK  # Python's wake slowly
         threads = (self.options.threads or default_threads()) if work > least else 1
         if threads == 1 or openmp_is_usable():
             for rows in self._slabs(batch, 1):
-                self._fill(batch, rows, values, flags, threads, report)
+                self._run_slab(batch, rows, values, flags, threads, report)
             return values, flags
 
-        def fill_alone(rows: slice) -> Report:
-            self._fill(batch, rows, values, flags, 1, own := Report())
+        def run_alone(rows: slice) -> Report:
+            self._run_slab(batch, rows, values, flags, 1, own := Report())
             return own
 
-        for own in share(fill_alone, self._slabs(batch, 4 * threads), threads):
+        for own in map_briefly(run_alone, self._slabs(batch, 4 * threads), threads):
             report.update(own)
         return values, flags
 
     def _slabs(self, batch: Records, fewest: int) -> Iterator[slice]:
-        rows, view = self._most_rows, batch.view if isinstance(batch, Batch) else None
+        rows = SLAB_VALUES // max(self.width + self.working_width, 1)
+        view = batch.view if isinstance(batch, Batch) else None
         if view and all(may_update(descriptor, view).any() for descriptor in self.descriptors):
             rows *= 8 if np.dtype(self.options.dtype).itemsize == 8 else 1  # written in place
             return slices(batch.offsets, batch.offsets[-1], min(rows, len(batch) // fewest + 1))
@@ -139,7 +125,7 @@ class Encoding:
             return min(positions, SLAB_WORK // self.cost // 16, COPIED_SLAB_POSITIONS)
         return min(positions, view.most_copied) if (view := batch.view) else positions
 
-    def _fill(
+    def _run_slab(
         self,
         batch: Records,
         rows: slice | None,

@@ -5,7 +5,7 @@ import inspect
 import math
 import textwrap
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, TypedDict, TypeVar
 
@@ -15,12 +15,13 @@ from numpy.typing import DTypeLike
 from ..errors import ParameterError
 from ..kernels import default_backend, load_backend
 from ..kernels.backends import BACKENDS
-from .parameters import check_int, one_of
+from .parameters import Check, integer, one_of
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Value = TypeVar("Value")
 
 MAX_THREADS = 1024
+PLAIN_TYPES = frozenset((str, int, float, bool))
 
 
 class Option(NamedTuple):
@@ -29,7 +30,9 @@ class Option(NamedTuple):
     metavar: str | None = None  # what the flag's value is called, unless it has choices
     parse: Callable[[str], object] = str  # of the flag's value
     recorded: bool = True  # in a recipe, which has nothing that is particular to one machine
-    followed: bool = False  # by a later run that is given the recipe
+    # A later run that is given the recipe follows all that it records of `Options`, and these
+    followed: bool = False
+    check: Check | None = None  # of a value that has no choices
 
 
 def option(default: Value, help: str, **details: Any) -> Value:
@@ -43,8 +46,9 @@ def option(default: Value, help: str, **details: Any) -> Value:
 class OptionSet:
     def __post_init__(self) -> None:
         for name, (default, declared) in self.declared().items():
-            if declared.choices and (value := getattr(self, name)) is not default:
-                one_of(*declared.choices)(name, value)
+            check = one_of(*declared.choices) if declared.choices else declared.check
+            if check and (value := getattr(self, name)) is not default:
+                check(name, value)
 
     @classmethod
     @cache
@@ -56,12 +60,19 @@ class OptionSet:
     def of(cls, keywords: Mapping[str, Any], *others: type["OptionSet"]) -> Self:
         """From keywords, which may also hold the options of `others`. None is the default."""
         own = cls.declared()
-        known = [*own, *(name for other in others for name in other.declared())]
-        for name in keywords:
-            if name not in known:
-                listed = ", ".join(dict.fromkeys(known))
+        for name in keywords.keys() - own.keys():
+            if not any(name in other.declared() for other in others):
+                listed = ", ".join(own | {k: 0 for other in others for k in other.declared()})
                 raise ParameterError(f"there is no option {name!r}; there are {listed}")
-        return cls(**{k: value for k, value in keywords.items() if k in own and value is not None})
+        given = {k: value for k, value in keywords.items() if k in own and value is not None}
+        is_plain = PLAIN_TYPES.issuperset(map(type, given.values()))
+        return cls._remembered(**given) if is_plain else cls(**given)
+
+    @classmethod
+    @lru_cache(maxsize=64, typed=True)
+    def _remembered(cls, **given: object) -> Self:
+        """Checking options takes as long as encoding a protein."""
+        return cls(**given)
 
     def changed(self) -> dict[str, object]:
         """The options that do not have their default."""
@@ -77,13 +88,13 @@ class SharedOptions(OptionSet):
         None,
         "What the sequences are, in place of a guess from their letters.",
         choices=("protein", "dna", "rna"),
-        followed=True,
     )
     threads: int | None = option(
         None,
         "The number of threads, in place of all the CPUs that the process may use.",
         metavar="N",
         parse=int,
+        check=integer(1, MAX_THREADS),
         recorded=False,
     )
     backend: str | None = option(
@@ -95,8 +106,6 @@ class SharedOptions(OptionSet):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.threads is not None:
-            check_int("threads", self.threads, 1, MAX_THREADS)
         load_backend(self.backend or default_backend())
 
 
@@ -108,25 +117,20 @@ class Options(SharedOptions):
         "mask",
         "What to do about letters such as X: leave them out of every sum, close the gap, or stop.",
         choices=("mask", "drop", "error"),
-        followed=True,
     )
     short: str = option(
         "nan",
         "What to do about a record that is too short for a lag: leave what it lacks undefined, "
         "count that as 0, stop, or leave the record out.",
         choices=("nan", "zero", "error", "skip"),
-        followed=True,
     )
     fill: float | None = option(
         None,
         "The number for every undefined value, in place of NaN.",
         metavar="NUMBER",
         parse=float,
-        followed=True,
     )
-    dtype: str = option(
-        "float64", "The type of the values.", choices=("float64", "float32"), followed=True
-    )
+    dtype: str = option("float64", "The type of the values.", choices=("float64", "float32"))
     sparse: bool = option(
         False,
         "Keep only the values that are not zero: a scipy.sparse.csr_array in Python. "

@@ -39,12 +39,12 @@ def prepare_input(
     wants_profiles = descriptor.takes == "profiles"
     _check_kind(descriptor, alphabet, sequences, options)
     coding = alphabet.coding()
+    unknown: Integers | None
     if view:
         unknown = view.count_unknown(coding)
     else:
-        unknown = np.empty(len(sequences), np.int64)
-        job.kernels.count_unknown(job, sequences.letters, coding, unknown)
-    if np.count_nonzero(unknown):
+        unknown = job.kernels.count_unknown(job, sequences.letters, coding)
+    if unknown is not None and np.count_nonzero(unknown):
         # Windows are padded with masks, which are no fault of the user's data.
         odd = unknown > (sum(sequences.padding) if sequences.facts.padding is not None else 0)
         job.flags[odd] |= MASKED

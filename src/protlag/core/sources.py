@@ -24,6 +24,10 @@ class Sources:
         programs, lambdas = _of_each_record(data)
         return cls(frozenset(filter(None, programs)), frozenset(filter(None, lambdas)))
 
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.programs) > 1 or len(self.lambdas) > 1
+
     def __or__(self, other: "Sources") -> "Sources":
         return Sources(self.programs | other.programs, self.lambdas | other.lambdas)
 

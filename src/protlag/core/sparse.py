@@ -37,7 +37,7 @@ class SparseRows:
 
     @classmethod
     def side_by_side(cls, blocks: Sequence[Entries], dtype: DTypeLike) -> Self:
-        offsets = offsets_of(sum(block.stops - block.starts for block in blocks))
+        offsets = offsets_of(np.sum([block.stops - block.starts for block in blocks], axis=0))
         check_entries_fit(int(offsets[-1]))
         columns, data = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], dtype)
         places, width = offsets[:-1].copy(), 0

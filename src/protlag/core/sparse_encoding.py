@@ -63,7 +63,8 @@ def most_row_bytes(encoding: Encoding, parents: Records, window: int | None) -> 
 def most_entries(encoding: Encoding, lengths: Integers, only_sparse: bool = False) -> Integers:
     """The values that records of these lengths need room for, unless masks leave one short."""
     total = np.zeros(len(lengths), np.int64)
-    for descriptor, width in zip(encoding.descriptors, encoding.widths, strict=True):
+    for descriptor, columns in encoding.places:
+        width = columns.stop - columns.start
         if descriptor.entries_per_position:
             is_full = (lengths < descriptor.min_length) & (_missing(encoding.options) != 0)
             most = np.minimum(lengths * descriptor.entries_per_position, width)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..batches import Batch, offsets_of, slices
+from ..batches import Batch, slices
 from ..core.definition import Definition
 from ..core.encoding import SLAB_VALUES, SLAB_WORK, Encoding, Records
 from ..core.policies import prepare_input
@@ -97,10 +96,9 @@ class Score:
 
     @cached_property
     def _parts(self) -> list[tuple[Definition, slice, Floats]]:
-        spans = starmap(slice, pairwise(offsets_of(self.encoding.widths)))
         return [
             (descriptor, columns, term_weights(descriptor, self.weights[:, columns]))
-            for descriptor, columns in zip(self.encoding.descriptors, spans, strict=True)
+            for descriptor, columns in self.encoding.places
         ]
 
     @cached_property

@@ -14,7 +14,7 @@ from ..io.output.destination import Destination
 from ..io.output.numbers import render_lines
 from ..io.output.rows import Schema
 from ..io.output.text import CsvWriter
-from ..io.output.writer import VALUES, Piece
+from ..io.output.writer import VALUES, Segment
 from ..io.source import Source
 from ..kernels import SHORT, Bytes, Floats
 from ..pipeline.progress import progress_bar
@@ -54,10 +54,10 @@ def write_shares(
             for rows in score.slabs(batch, PIECE_POSITIONS)
         )
         render = partial(_render, score, settings, writer)
-        for count, rows, piece, own in workers.map(render, slabs):
+        for count, rows, segment, own in workers.map(render, slabs):
             records += count
             report.update(own)
-            writer.append((rows, {VALUES: piece}))
+            writer.append((rows, {VALUES: segment}))
             show(source.progress, f"{records:,} records")
         writer.finish(None)
     return records, writer.rows
@@ -97,7 +97,7 @@ def table_destination(path: str | None, format: str | None, precision: int | Non
 
 def _render(
     score: Score, settings: Settings, writer: CsvWriter, slab: Batch[Any]
-) -> tuple[int, int, Piece, Report]:
+) -> tuple[int, int, Segment, Report]:
     if settings.recorded_scan:
         check_cut_alike(settings.recorded_scan, slab)
     shares, report = np.zeros(len(slab.letters)), Report()
@@ -116,7 +116,7 @@ def _render(
         Texts(_residues(slab, report)[rows], np.arange(len(rows) + 1)),
     ]
     lines = render_lines(cells, shares[rows, None], writer.separator, writer.precision)
-    return len(slab), len(rows), writer.piece(lines), report
+    return len(slab), len(rows), writer.segment(lines), report
 
 
 def _residues(slab: Batch[Any], report: Report) -> Bytes:

@@ -7,8 +7,9 @@ import weakref
 import zipfile
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from threading import Lock
 from typing import IO, Any
 
@@ -50,10 +51,15 @@ def _seekable(file: InputFile, is_on_disk: bool) -> Any:
         return io.BufferedReader(io.FileIO(file.name))
     # Going back in a compressed stream means starting again, which would take quadratic time.
     copy = SpooledTemporaryFile(16 * BLOCK_SIZE)  # noqa: SIM115
-    copy.write(file.head)
-    while block := file.read(BLOCK_SIZE):
-        copy.write(block)
-    copy.seek(0)
+    try:
+        for block in chain([file.head], iter(partial(file.read, BLOCK_SIZE), b"")):
+            copy.write(block)
+        copy.seek(0)
+    except OSError as error:
+        cause = (
+            f"cannot be unpacked in {gettempdir()}: {error.strerror}; set TMPDIR to another folder"
+        )
+        raise InputError(cause, file.name) from None
     return copy
 
 
@@ -71,6 +77,8 @@ def _open_tar(stream: Any) -> tuple[object, Openers]:
     stream.seek(archive.offset)
     if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile lets this pass
         raise tarfile.ReadError("it has no end mark")
+    if any(block.strip(b"\0") for block in iter(partial(stream.read, BLOCK_SIZE), b"")):
+        raise tarfile.ReadError("more follows its end mark, as if a header was lost or two joined")
     extract = partial(_extract, archive, Lock())
     return archive, [(f.name, f.size if f.isreg() else None, partial(extract, f)) for f in files]
 

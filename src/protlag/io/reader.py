@@ -301,7 +301,7 @@ class Reader:
         self, indices: Sequence[int], data: Bytes, offsets: Integers, others: dict[int, list[Item]]
     ) -> tuple[Bytes, Integers]:
         """Decompress the files that need it. One that is damaged, or grows too much, is noted."""
-        if not any(byte in b"\x1fB\xfd(P" for byte in set(data[offsets[:-1]].tolist())):
+        if {magic[0] for magic in MAGIC}.isdisjoint(data[offsets[:-1]].tolist()):
             return data, offsets
         texts, room = [], INFLATED_BYTES
         for place, index in enumerate(indices):

@@ -17,6 +17,8 @@ from ..tables import PROFILE_COLUMNS
 from .files import Block, Boundary, count_lines, with_blanks
 
 MAX_PROFILE_TEXT = 250_000_000  # bytes; PSI-BLAST writes 6 MB for titin
+ZEROED = bytes(16)  # as a crash leaves a block of the disk; a database ends an entry with one NUL
+ZEROED_CAUSE = "damaged: a run of NUL bytes stands in place of text"
 COLUMNS = PROFILE_COLUMNS.encode()
 ONLY_KEY = WarningKind(
     "keys", "named by an MMseqs2 key, for want of the queries' .lookup file (lookup=, --lookup)"

@@ -120,8 +120,10 @@ class Source:
         for batch in batches:
             seen.add(batch.names, report)
             if isinstance(batch, Profiles):
-                first = first.report_mixture(batch, report)
                 self.sources |= Sources.of(batch)
+                first = (
+                    first.report_mixture(batch, report) if self.sources.is_mixed else self.sources
+                )
             yield batch
         self.files.check_unchanged(workers)
 

@@ -10,24 +10,6 @@ def scan_fasta(text: bytes | bytearray | memoryview) -> tuple[Bytes, NDArray[np.
     the places start, id_start, id_end and body_start, then line (from 0), letters_end and marks.
     """
 
-def scan_rows(
-    text: bytes, start: int, first_position: int, has_percentages: bool, backend: str | None = None
-) -> tuple[bytes, bytes, bytes | None, int, int]:
-    """Letters, scores, percentages, the number of fields after them, and where the rows end.
-
-    Scores are int8 if all fit, else float64. The rows end at a line that is not the next row or
-    has other fields than the first.
-    """
-
-def scan_plain_profiles(
-    text: Bytes, offsets: Integers, backend: str | None = None
-) -> tuple[Bytes, Integers, NDArray[np.int8], NDArray[np.int8], Floats]:
-    """Letters, their offsets, scores, percentages and gapped lambdas, of texts end to end.
-
-    A text that is not just one sound profile, as PSI-BLAST or MMseqs2 writes it, gets no row and
-    lambda 0. One of MMseqs2's gets lambda NaN, and -1 for its percentages.
-    """
-
 def split_cells(
     text: bytes | bytearray, delimiter: int, most_cells: int
 ) -> tuple[Integers, Integers, Integers, int, int]:
@@ -46,8 +28,8 @@ def find_words(
 def scan_numbers(text: bytes | memoryview) -> tuple[Floats, int]:
     """Numbers between white space or commas, with infinity for `*`, and where they end."""
 
-def scan_states(text: bytes | memoryview, pattern: bytes) -> tuple[Floats, bytes, Integers]:
-    """The numbers and the letter of each state that fits, where each starts, and where they end.
+def scan_states(text: bytes | memoryview, pattern: bytes) -> tuple[Floats, bytes, Integers, int]:
+    """The numbers and the letter of each state that fits, their bounds, and the first odd field.
 
     In the pattern, `n` is a number or `*`, `c` the letter, `.` any field, `$` the end of a line,
     and `l` a whole line. The letter is NUL if it is missing, or longer than one byte.

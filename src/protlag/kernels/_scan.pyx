@@ -1,7 +1,5 @@
 """Byte scans for the readers. Each stops at what it cannot read; Python then names the cause."""
 
-from . import backends
-
 include "letters.pxi"
 include "scan/fasta.pxi"
 include "scan/numbers.pxi"
@@ -27,17 +25,3 @@ def scan_numbers(const uint8_t[::1] text not None):
                 break
             at, count = after, count + 1
     return values[:count], at - &text[0]
-
-
-def row_parser(backend):
-    """Rows are read with vectors, so each compiled backend has its own build of the parser."""
-    name = backend or backends.default_backend()
-    return backends.load_backend("portable" if name == "numpy" else name)
-
-
-def scan_rows(text, start, first_position, has_percentages, backend=None):
-    return row_parser(backend).scan_rows(text, start, first_position, has_percentages)
-
-
-def scan_plain_profiles(text, offsets, backend=None):
-    return row_parser(backend).scan_plain_profiles(text, offsets)

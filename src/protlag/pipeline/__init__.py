@@ -1,9 +1,10 @@
 """Encode whole inputs: in memory, or from file to file."""
 
-from .encoding import encode, encode_batches, encode_file
 from .fasta import write_fasta
 from .features import Features
-from .merging import merge, read_features
+from .functions import encode, encode_batches, encode_file
+from .merging import merge
+from .reading import read_features
 from .recipes import read_recipe
 from .run import Summary
 from .scanning import mutants, windows

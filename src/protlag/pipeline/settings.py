@@ -86,15 +86,12 @@ class Settings:
 
     def method(self, kind: Kind, scan: Scan | None) -> Method:
         descriptors = self.descriptors_for(kind)
-        options = _recorded(self.options, vars(self.options))
-        if options["fill"] is None:  # so that 0.1.0's parts, which have no such key, are alike
-            del options["fill"]
         return {
             "recipe_version": recipe_version(descriptors),
             "protlag_version": __version__,
             "descriptors": list(map(describe, descriptors)),
             "width": sum(descriptor.width for descriptor in descriptors),
-            "options": options,
+            "options": _recorded(self.options, vars(self.options)),
             "read": _recorded(self.read, self.read.changed()),
             "step": plain(scan and scan.description()),
         }
@@ -120,10 +117,10 @@ def _recorded(options: OptionSet, values: Mapping[str, object]) -> dict[str, obj
 
 
 def _options_of(recipe: Recipe, has_sequences: bool) -> dict[str, object]:
-    declared = Options.declared() | ReadOptions.declared()
-    recorded = recipe.get("read", {}) | {
-        k: v for k, v in recipe["options"].items() if v is not None
-    }
+    if unknown := recipe["options"].keys() - Options.declared().keys():
+        raise ParameterError(f"this recipe has the option {min(unknown)!r}: upgrade protlag")
+    followed = {name for name, (_, option) in ReadOptions.declared().items() if option.followed}
+    read = {name: value for name, value in recipe.get("read", {}).items() if name in followed}
     if not has_sequences:
-        recorded.pop("missing", None)
-    return {k: v for k, v in recorded.items() if k in declared and declared[k][1].followed}
+        read.pop("missing", None)
+    return read | {name: value for name, value in recipe["options"].items() if value is not None}

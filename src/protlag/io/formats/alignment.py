@@ -19,7 +19,7 @@ from .. import files
 from ..files import BOM, Block, InputFile, Text, after, decode, with_blanks, with_line_feeds
 from ..options import ReadOptions
 from ..records import COLUMNS, MAX_PROFILE_TEXT, Item, Parser, Profile
-from .sections import Fault
+from .sections import ParseError
 
 Rows = tuple[list[bytes], list[bytes]]  # their headers and their texts
 
@@ -55,7 +55,7 @@ def _parse_block(options: ReadOptions, block: Block, _: Report) -> tuple[list[It
         try:
             if re.compile(rb"\S").search(text, start, end):
                 items.append(_parse(text, start, end, options))
-        except Fault as fault:
+        except ParseError as fault:
             items.append(block.error(fault.cause, fault.place, fault.record))
         start = end + 1
     return items, 0 if block.is_last else files.count_lines(text)
@@ -64,11 +64,11 @@ def _parse_block(options: ReadOptions, block: Block, _: Report) -> tuple[list[It
 def _parse(text: Text, start: int, end: int, options: ReadOptions) -> Profile:
     first = PREAMBLE.match(text, start, end).end()  # type: ignore[union-attr]
     if text[first : first + 1] != b">":
-        raise Fault("no header line: an alignment starts with '>' and its query's name", start)
+        raise ParseError("no header line: an alignment starts with '>' and its query's name", start)
     try:
         pieces = partial(_pieces, text, first, end)
         return profile_of(pieces, options.format != "aligned-fasta", options)
-    except Fault as fault:
+    except ParseError as fault:
         headers = re.compile(rb">([^\r\n]*)").finditer(text, first, end)
         rows = (header.start() for header in headers if not header[1].startswith(ANNOTATIONS))
         fault.place = next(islice(rows, fault.place, None), first)
@@ -98,15 +98,15 @@ def profile_of(
     names, texts = next(rest := pieces(), ([], []))
     query = b"".join(texts[:1]).translate(None, BLANKS + b"." * has_insertions)
     if not (width := len(query.translate(None, deleted))):
-        raise Fault("the query has no match column")
+        raise ParseError("the query has no match column")
     spelt = np.frombuffer(query, np.uint8)
     is_residue = (spelt != ord("-")) & (spelt != ord(".")) & (spelt != ord("~"))
     letters = np.frombuffer(query.upper(), np.uint8)[is_residue]
     if not 0 < len(letters) <= MAX_QUERY_LENGTH:
-        raise Fault(f"the query must have from 1 to {MAX_QUERY_LENGTH:,} residues")
+        raise ParseError(f"the query must have from 1 to {MAX_QUERY_LENGTH:,} residues")
     alphabet = options.alphabet or guess_kind(letters, np.array([0, len(letters)]))
     if alphabet not in (None, "protein"):
-        raise Fault("this looks like DNA or RNA; if it is protein, pass alphabet='protein'")
+        raise ParseError("this looks like DNA or RNA; if it is protein, pass alphabet='protein'")
     is_column = spelt < ord("a") if has_insertions else np.ones(width, bool)
     coded = partial(_coded, deleted, is_residue[is_column])
     top = coded((names, texts), 0)
@@ -135,13 +135,13 @@ def _coded(deleted: bytes, is_kept: NDArray[np.bool_], piece: Rows, before: int)
     if set(map(len, rows)) != {width}:
         index = next(index for index, row in enumerate(rows) if len(row) != width)
         cause = f"{len(rows[index])} match columns, but the query has {width}"
-        raise Fault(cause, before + index, _first_word(names[index]))
+        raise ParseError(cause, before + index, _first_word(names[index]))
     coded = b"".join(rows)
     if STRAY in coded:
         index, column = divmod(coded.index(STRAY), width)
         rest = texts[index].translate(None, deleted)[column:]
         cause = describe_stray(rest.decode(errors="surrogateescape"))
-        raise Fault(cause, before + index, _first_word(names[index]))
+        raise ParseError(cause, before + index, _first_word(names[index]))
     codes = np.frombuffer(coded, np.uint8).reshape(-1, width)
     return codes if is_kept.all() else codes.compress(is_kept, axis=1)
 

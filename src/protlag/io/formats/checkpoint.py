@@ -8,7 +8,7 @@ from ...kernels import Floats, _scan
 from ..files import InputFile, decode
 from ..options import ReadOptions
 from ..records import COLUMNS, Parser, Profile
-from .sections import Fault, section_parser
+from .sections import ParseError, section_parser
 
 ALPHABET = b"-ABCDEFGHIKLMNPQRSTVWXYZU*OJ"
 STANDARD = [ALPHABET.index(letter) for letter in COLUMNS]
@@ -24,7 +24,7 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
 def _parse(text: bytes) -> Profile:
     size = re.search(rb"numRows\s+(2[5-8]),\s*numColumns\s+([1-9]\d{0,8}),", text)
     if not size or re.search(rb"isProtein\s+FALSE", text[: size.start()]):
-        raise Fault("not the checkpoint of a protein: expected numRows 28 and numColumns")
+        raise ParseError("not the checkpoint of a protein: expected numRows 28 and numColumns")
     shape = int(size[2]), int(size[1])
     by_row = bool(re.match(rb"\s*byRow\s+TRUE", text[size.end() : size.end() + 100]))
 
@@ -34,19 +34,21 @@ def _parse(text: bytes) -> Profile:
 
     final = re.compile(rb"finalData\s*\{\s*scores\s*\{").match(text, text.rfind(b"finalData"))
     if not final:
-        raise Fault("the checkpoint has no scores: it is truncated, or holds frequencies alone")
+        raise ParseError(
+            "the checkpoint has no scores: it is truncated, or holds frequencies alone"
+        )
     values, length = _scan.scan_numbers(memoryview(text)[final.end() :])
     end = final.end() + length
     if len(values) != shape[0] * shape[1] or not text.startswith(b"}", end):
         cause = f"truncated or damaged: {len(values):,} scores, not {shape[0] * shape[1]:,}"
-        raise Fault(cause, end)
+        raise ParseError(cause, end)
     rest = text[end:]
     if rest.count(b"}") - rest.count(b"{") < 4:  # the scores, their block, the matrix, the whole
-        raise Fault("truncated after the scores", len(text) - 1)
+        raise ParseError("truncated after the scores", len(text) - 1)
     scores = standard_columns(values)
     if (unusable := np.argwhere((scores <= UNUSED) | (scores == np.inf))).size:
         row, column = unusable[0]
-        raise Fault(f"row {row + 1}, column {chr(COLUMNS[column])} has no finite score", end)
+        raise ParseError(f"row {row + 1}, column {chr(COLUMNS[column])} has no finite score", end)
     if factor := re.search(rb"scalingFactor\s+([1-9]\d{0,8})", rest):
         scores /= int(factor[1])
 
@@ -72,7 +74,9 @@ def _query(text: bytes, start: int, length: int) -> bytes | None:
     elif spelt := re.compile(rb'seq-data\s+\w+aa\s+"([A-Z*\s]*)"').match(text, start):
         letters = b"".join(spelt[1].split())
     if len(letters) != length:
-        raise Fault(f"the query has {len(letters):,} letters, but numColumns is {length:,}", start)
+        raise ParseError(
+            f"the query has {len(letters):,} letters, but numColumns is {length:,}", start
+        )
     return letters
 
 
@@ -85,9 +89,9 @@ def _frequencies(text: bytes, count: int, stop: int) -> Floats | None:
     block = text[start + len(b"weightedResFreqsPerPos") : end if end > 0 else stop]
     numbers, _ = _scan.scan_numbers(block.translate(None, b"{} "))
     if len(numbers) != 3 * count:
-        raise Fault(f"{len(numbers) // 3:,} weighted frequencies, not {count:,}", start)
+        raise ParseError(f"{len(numbers) // 3:,} weighted frequencies, not {count:,}", start)
     with np.errstate(all="ignore"):
         frequencies = numbers[::3] * 10 ** numbers[2::3]
     if not ((frequencies >= 0) & (frequencies < 1.005)).all():
-        raise Fault("a weighted frequency is not between 0 and 1", start)
+        raise ParseError("a weighted frequency is not between 0 and 1", start)
     return frequencies

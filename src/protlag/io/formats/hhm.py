@@ -9,7 +9,8 @@ from ...tables.blosum import log_odds
 from ..files import InputFile
 from ..options import ReadOptions
 from ..records import COLUMNS, Parser, Profile, order_of
-from .sections import Fault, header_word, read_states, section_parser
+from .sections import ParseError, section_parser
+from .states import header_word, read_states
 
 # The null model, the columns, and the two lines on the start state
 HEADING = re.compile(rb"\nNULL([^\n]*+)\s++HMM([^\n]*+)\s++M->M[^\n]*+\s++[^\n]*+")
@@ -25,7 +26,7 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
 def _parse(text: bytes) -> Profile:
     name, heading = header_word(text, b"NAME"), HEADING.search(text)
     if not heading:
-        raise Fault("truncated or damaged: expected the lines NULL and HMM", 0, name)
+        raise ParseError("truncated or damaged: expected the lines NULL and HMM", 0, name)
     null, columns = _scan.scan_numbers(heading[1])[0], b"".join(heading[2].split())
     if (
         len(null) != 20
@@ -33,13 +34,13 @@ def _parse(text: bytes) -> Profile:
         or null.max() > 30_000
         or sorted(columns) != sorted(COLUMNS)
     ):
-        raise Fault("NULL and HMM must each cover the 20 amino acids", heading.start(1), name)
+        raise ParseError("NULL and HMM must each cover the 20 amino acids", heading.start(1), name)
 
     start = heading.end()
     rows, letters, places = read_states(text, start, STATE, "position {} and 31 more numbers")
     letters = letters.upper().replace(b"-", b"X")
     if odd := re.search(rb"[^A-Z]", letters):
-        raise Fault(f"expected the residue of row {odd.end()}", int(places[odd.start()]), name)
+        raise ParseError(f"expected the residue of row {odd.end()}", int(places[odd.start()]), name)
 
     order = order_of(columns)
     emissions, null = rows.take(order, axis=1), null[order]
@@ -48,7 +49,7 @@ def _parse(text: bytes) -> Profile:
     if wrong.any():
         row = int(wrong.argmax())
         cause = f"the probabilities of row {row + 1} do not sum to 1, or it has no Neff"
-        raise Fault(cause, int(places[row]), name)
+        raise ParseError(cause, int(places[row]), name)
     # hhmake does not always write PCT, but pseudocounts leave no probability at 0.
     if never.any() and not re.search(rb"\nPCT +true", text[:start]):
         weight = (rows[:, NEFF, None] / 1000 - 1).clip(0)

@@ -13,7 +13,8 @@ from ...tables import PROTEIN
 from ..files import Block, InputFile, before, decode
 from ..options import ReadOptions
 from ..records import Item, Parser, Profile, order_of, profile_parser
-from .sections import Fault, header_word, read_states, section_parser
+from .sections import ParseError, section_parser
+from .states import header_word, read_states
 
 HMMER_BINARY = b"\xed\xed\xe8"  # after one byte for the version
 ORDER = order_of(PROTEIN.letters.encode())
@@ -39,23 +40,27 @@ def _parse(text: bytes) -> Profile:
     name = header_word(text, b"NAME")
     alphabet, heading = re.search(rb"\nALPH +(\S+)", text), HEADING.search(text)
     if alphabet and alphabet[1].lower() != b"amino":
-        raise Fault(f"ALPH is {decode(alphabet[1])}, not amino", alphabet.end(), name)
+        raise ParseError(f"ALPH is {decode(alphabet[1])}, not amino", alphabet.end(), name)
     if not heading or b"".join(heading[1].split()) != PROTEIN.letters.encode():
-        raise Fault("truncated or damaged: expected the line HMM A C D ...", 0, name)
+        raise ParseError("truncated or damaged: expected the line HMM A C D ...", 0, name)
     start = heading.end()
     notes = max(len(text[start : start + 1000].partition(b"\n")[0].split()) - 21, 1)
     # The second note is the consensus, in the versions that have four or more.
     pattern = b"n" * 21 + (b".c" * (notes >= 4)).ljust(notes, b".") + b"$ll"
     costs, consensus, places = read_states(text, start, pattern, STATE)
     is_wrong = abs(np.exp(-costs.clip(-1)).sum(axis=1) - 1) > 0.01
+    if 1000 < costs.max() < np.inf:  # a probability of 0 is written *
+        is_wrong |= costs.max(axis=1) > 1000
     if is_wrong[row := int(is_wrong.argmax())]:
-        raise Fault(f"expected {STATE.format(row + 1)}", int(places[row]), name)
+        raise ParseError(f"expected {STATE.format(row + 1)}", int(places[row]), name)
     return _profile_of(costs, consensus, name)
 
 
 def _profile_of(costs: Floats, consensus: bytes, name: str | None) -> Profile:
     if costs.max() > 1000:
-        raise Fault("a probability is 0, so its score is not finite; build with priors", 0, name)
+        raise ParseError(
+            "a probability is 0, so its score is not finite; build with priors", 0, name
+        )
     scores = (costs + LOG_BACKGROUND).take(ORDER, axis=1) * (-2 / np.log(2))
     is_spelt = consensus.isalpha() and len(consensus) == len(costs)
     letters = consensus.upper() if is_spelt else b"X" * len(costs)
@@ -74,12 +79,12 @@ def _read_binary(block: Block) -> Iterator[Item]:
             for model in models:
                 name = model.name if isinstance(model.name, str) else decode(model.name)
                 if not model.alphabet.is_amino():
-                    raise Fault("the model is not of amino acids", 0, name)
+                    raise ParseError("the model is not of amino acids", 0, name)
                 with np.errstate(all="ignore"):
                     costs = -np.log(np.array(model.match_emissions, float)[1:])
                 costs[~np.isfinite(costs)] = np.inf
                 yield _profile_of(costs, (model.consensus or "").encode(), name)
-    except Fault as fault:
+    except ParseError as fault:
         yield InputError(fault.cause, block.path, record=fault.record)
     except (ValueError, EOFError, RuntimeError, MemoryError) as error:
         yield InputError(f"damaged or cut short: {error}", block.path)

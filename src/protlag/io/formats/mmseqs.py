@@ -9,27 +9,28 @@ from itertools import pairwise
 import numpy as np
 
 from ...errors import InputError
-from ...kernels import _scan
-from ...report import WarningKind
+from ...kernels.profile_text import scan_plain_profiles, scan_rows
+from ...report import WarningKind, counted
 from ..delimited import read_delimited
 from ..files import Block, InputFile, Text, decode
 from ..options import ReadOptions
-from ..records import COLUMNS, Item, Parser, Profile, profile_parser
+from ..records import COLUMNS, ZEROED, ZEROED_CAUSE, Item, Parser, Profile, profile_parser
 from .rows import describe_row
 
+END = rb"(?!%s)\0" % ZEROED  # of a database's entry
 HEADING = re.compile(
-    rb"(?:\xef\xbb\xbf)?[\s\0]*+"
+    rb"(?:\xef\xbb\xbf)?(?:\s|" + END + rb")*+"
     rb"(?:Query profile of sequence +(\S+)\s++)?Pos[ \t]+Cns([^\r\n]*)\s*+",
     re.IGNORECASE,
 )
 TITLE = re.compile(rb"Query profile of sequence (\d+)")
-FILLER = re.compile(rb"[\s\0]*+")
+FILLER = re.compile(rb"(?:\s|%s)*+" % END)
 ZERO_ROWS = WarningKind(
     "zero_rows",
     "with rows of zeros, where MMseqs2 masked low complexity; make them again with "
     "protlag profiles, or with result2profile --mask-profile 0",
 )
-NEXT = re.compile(rb"Query profile of|Pos[ \t]+Cns|\0|\xef\xbb\xbf|\Z")
+NEXT = re.compile(rb"Query profile of|Pos[ \t]+Cns|%s|\xef\xbb\xbf|\Z" % END)
 
 
 def parser(file: InputFile, options: ReadOptions) -> Parser:
@@ -54,6 +55,9 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
                 else:
                     item = InputError(f"the .lookup file has no key {key}", block.path)
             yield item
+        if block.is_last and (lost := sum(place >= block.start + len(text) for place in keys)):
+            cause = f"cut short: the .index file beside it lists {counted(lost, 'more profile')}"
+            yield InputError(cause, block.path)
 
     return profile_parser(profiles_in, _last_profile)
 
@@ -74,7 +78,7 @@ def _plain_profiles(text: bytes, backend: str | None) -> dict[int, tuple[Profile
     if len(titles) < 2:
         return {}
     bounds = [*(title.start() for title in titles), len(text)]
-    found = _scan.scan_plain_profiles(np.frombuffer(text, np.uint8), np.array(bounds), backend)
+    found = scan_plain_profiles(np.frombuffer(text, np.uint8), np.array(bounds), backend)
     letters, offsets, scores = found[0].data, found[1].tolist(), found[2].reshape(-1).data
     profiles = {}
     for title, end, (first, last) in zip(titles, bounds[1:], pairwise(offsets), strict=True):
@@ -100,7 +104,7 @@ def _read_profile(
     if not heading or sorted(columns) != sorted(COLUMNS):
         cause = "expected a heading of Pos, Cns and the 20 amino acids"
     else:
-        letters, scores, _, tail, end = _scan.scan_rows(text, heading.end(), 0, False, backend)
+        letters, scores, _, tail, end = scan_rows(text, heading.end(), 0, False, backend)
         if letters and tail != len(fields) - 20:
             letters, end = b"", heading.end()
         if not NEXT.match(text, end):
@@ -113,6 +117,8 @@ def _read_profile(
             profile.reorder(columns)
             profile.warnings = (ZERO_ROWS,) if _is_masked(profile) else ()
             return profile, end
+    if (zeroed := text.find(ZEROED, end - 1, end + 200)) >= 0:
+        cause, end = ZEROED_CAUSE, zeroed
     following = re.compile(rb"Query profile of|(?<=\0)Pos").search(text, end)
     return block.error(cause, end), following.start() if following else len(text)
 

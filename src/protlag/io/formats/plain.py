@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...batches import Facts, Profiles
-from ...kernels import Bytes, Integers, _scan
+from ...kernels import Bytes, Integers
+from ...kernels.profile_text import scan_plain_profiles
 from ..files import Entry, name_of
 from ..names import id_of
 from ..options import ReadOptions
@@ -15,9 +16,9 @@ def parse_plain(
     text: Bytes, offsets: Integers, entries: list[Entry], options: ReadOptions
 ) -> Profiles | None:
     """A record for each file. It is empty unless the file is one sound profile and no more."""
-    if options.format not in (None, *SOURCES):
+    if options.format not in (None, *SOURCES) or options.lookup:
         return None
-    found = _scan.scan_plain_profiles(text, offsets, options.backend)
+    found = scan_plain_profiles(text, offsets, options.backend)
     letters, rows, scores, percentages, lambdas = found
     is_table = np.isnan(lambdas)
     sources = SOURCES[is_table.astype(int)]

@@ -7,12 +7,12 @@ import numpy as np
 from ...batches import Profiles, Sequences
 from ..recipe import Recipe
 from .rows import Rows
-from .writer import VALUES, Buffer, PieceWriter
+from .writer import VALUES, Buffer, RowWriter
 
 LETTERS = ""  # the field that holds each record's letters, which no column can be called
 
 
-class FastaWriter(PieceWriter):
+class FastaWriter(RowWriter):
     def headers(self) -> dict[str, Iterable[Buffer]]:
         return {VALUES: [b""]}  # so that there is a file even without a record
 

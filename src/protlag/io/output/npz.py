@@ -21,7 +21,7 @@ from ..recipe import Recipe
 from .rows import BLOCK_VALUES, SPARSE_BLOCK_ROWS, Fields, Rows, Schema, Table
 from .side_files import NumbersWriter, read_side_files
 from .staging import Staging
-from .writer import VALUES, Buffer, Piece
+from .writer import VALUES, Buffer, Segment
 
 COPY_BYTES = 1 << 20
 # The arrays that grow together, by the names that stand in for suffixes while they are rendered
@@ -45,14 +45,16 @@ class NpzWriter(NumbersWriter):
         arrays = {DATA: values.data, INDICES: values.columns, SIZES: values.sizes}
         return {name: array.data for name, array in arrays.items()} | super().bodies(rows)
 
-    def piece(self, data: Buffer, suffix: str = VALUES) -> Piece:
-        return Piece(data, Checksum()) if suffix in self.waiting else super().piece(data, suffix)
+    def segment(self, data: Buffer, suffix: str = VALUES) -> Segment:
+        return (
+            Segment(data, Checksum()) if suffix in self.waiting else super().segment(data, suffix)
+        )
 
-    def write(self, piece: Piece, suffix: str = VALUES) -> None:
+    def write(self, segment: Segment, suffix: str = VALUES) -> None:
         if suffix in self.waiting:
-            self.waiting[suffix].write(piece.data)
+            self.waiting[suffix].write(segment.data)
         else:
-            super().write(piece, suffix)
+            super().write(segment, suffix)
 
     def finish(self, recipe: Recipe | None) -> None:
         self.append((0, {}))
@@ -83,7 +85,7 @@ class _Onward(io.RawIOBase):
         self.writer = writer
 
     def write(self, data: Buffer) -> int:  # type: ignore[override]
-        self.writer.write(self.writer.piece(data))
+        self.writer.write(self.writer.segment(data))
         return memoryview(data).nbytes
 
 

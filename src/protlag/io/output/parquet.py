@@ -25,7 +25,7 @@ from .parquet_metadata import (
 from .rows import Fields, Rows, Schema, Table, leading_fields
 from .staging import Staging
 from .text import as_strings
-from .writer import VALUES, Piece, Writer
+from .writer import VALUES, Segment, Writer
 
 MAX_WIDTH = 50_000  # past this, a reader needs more memory for the footer than is sensible
 MAX_FOOTER_BYTES = 1 << 31
@@ -70,7 +70,7 @@ class ParquetWriter(Writer[Columns]):
         self.group_rows = min(GROUP_BYTES // row_bytes, GROUP_ROWS)
         self.groups: list[Group] = []
         self.held: list[Columns] = []
-        self.write(self.piece(MAGIC))
+        self.write(self.segment(MAGIC))
 
     def render(self, rows: Rows) -> Columns:
         fields = (f if f.dtype != object else Texts.of(as_strings(f)) for f in rows.fields.values())
@@ -94,23 +94,23 @@ class ParquetWriter(Writer[Columns]):
         header = np.frombuffer(page_header(count, count * itemsize), np.uint8)
         size, width = len(header) + count * itemsize, self.schema.width
 
-        def leading_page(index: int) -> Piece:
+        def leading_page(index: int) -> Segment:
             page = _plain([part.leading[index] for part in held])
-            return self.piece(b"".join([page_header(count, len(page)), page.data]))
+            return self.segment(b"".join([page_header(count, len(page)), page.data]))
 
-        def value_pages(columns: range) -> Piece:
+        def value_pages(columns: range) -> Segment:
             parts = [part.values[columns.start : columns.stop].view(np.uint8) for part in held]
             headers = np.broadcast_to(header, (len(columns), len(header)))
             pages = np.empty((len(columns), size), np.uint8)
-            return self.piece(np.concatenate([headers, *parts], axis=1, out=pages).data)
+            return self.segment(np.concatenate([headers, *parts], axis=1, out=pages).data)
 
         group, step = Group(count, self.checksums[VALUES].size, []), max(PIECE_BYTES // size, 1)
-        for piece in self.workers.map(leading_page, range(len(held[0].leading))):
-            group.page_sizes.append(piece.checksum.size)
-            self.write(piece)
+        for segment in self.workers.map(leading_page, range(len(held[0].leading))):
+            group.page_sizes.append(segment.checksum.size)
+            self.write(segment)
         slabs = (range(width)[start : start + step] for start in range(0, width, step))
-        for piece in self.workers.map(value_pages, slabs):
-            self.write(piece)
+        for segment in self.workers.map(value_pages, slabs):
+            self.write(segment)
         group.page_sizes.append(size)
         self.groups.append(group)
 
@@ -120,9 +120,11 @@ class ParquetWriter(Writer[Columns]):
             self._write_group()
         start = self.checksums[VALUES].size
         for part in footer(self.columns, self.groups):
-            self.write(self.piece(part))
-        self.write(self.piece(footer_end(to_json(recipe and self.sealed(recipe)))))
-        self.write(self.piece((self.checksums[VALUES].size - start).to_bytes(4, "little") + MAGIC))
+            self.write(self.segment(part))
+        self.write(self.segment(footer_end(to_json(recipe and self.sealed(recipe)))))
+        self.write(
+            self.segment((self.checksums[VALUES].size - start).to_bytes(4, "little") + MAGIC)
+        )
 
 
 def _valid_text(texts: Texts) -> Texts:

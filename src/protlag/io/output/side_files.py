@@ -11,10 +11,10 @@ from .cells import from_cells
 from .numbers import render_lines
 from .paths import COLUMNS, IDS, beside
 from .rows import Fields, Rows, Table
-from .writer import Buffer, PieceWriter
+from .writer import Buffer, RowWriter
 
 
-class NumbersWriter(PieceWriter):
+class NumbersWriter(RowWriter):
     def headers(self) -> dict[str, Iterable[Buffer]]:
         if self.staging.is_stream:
             return {}

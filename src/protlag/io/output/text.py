@@ -14,12 +14,12 @@ from ...errors import InputError
 from .cells import from_cells, to_cells
 from .numbers import render_lines
 from .rows import Fields, Rows, Schema, Table, leading_fields
-from .writer import VALUES, Buffer, PieceWriter
+from .writer import VALUES, Buffer, RowWriter
 
 NAMES_AT_A_TIME = 1 << 15
 
 
-class CsvWriter(PieceWriter):
+class CsvWriter(RowWriter):
     separator: ClassVar[str] = ","
 
     def headers(self) -> dict[str, Iterable[Buffer]]:
@@ -68,7 +68,9 @@ def parse(lines: Iterable[str], separator: str, dtype: Any, most: int | None) ->
 
 def read(separator: str, path: Path, dtype: str, kept: Fields | None) -> Table:
     schema = read_header(path, separator, dtype, kept)
-    return schema, read_rows(path, separator, schema, schema.block_rows)
+    # loadtxt first fills a whole block, which takes longer than reading a small file.
+    block_rows = min(schema.block_rows, path.stat().st_size // max(schema.width, 1) + 1)
+    return schema, read_rows(path, separator, schema, block_rows)
 
 
 def read_header(path: Path, separator: str, dtype: str, kept: Fields | None) -> Schema:

@@ -19,8 +19,8 @@ VALUES = ""  # the suffix of the output itself, among those of its side files
 LEVELS = {"xz": 1}
 
 
-class Piece(NamedTuple):
-    """The next bytes of a file. Compressed pieces can be joined end to end."""
+class Segment(NamedTuple):
+    """The next bytes of a file. Compressed segments can be joined end to end."""
 
     data: Buffer
     checksum: Checksum
@@ -48,7 +48,7 @@ class Writer(Generic[Rendered]):
         """A pipe has no recipe."""
         raise NotImplementedError
 
-    def piece(self, data: Buffer, suffix: str = VALUES) -> Piece:
+    def segment(self, data: Buffer, suffix: str = VALUES) -> Segment:
         if suffix == VALUES and (format := self.staging.compression):
             from xopen import xopen  # slow to import
 
@@ -56,13 +56,13 @@ class Writer(Generic[Rendered]):
             with xopen(packed, "wb", LEVELS.get(format), threads=0, format=format) as file:
                 file.write(data)
             data = packed.getvalue()
-        return Piece(data, Checksum.of(data))
+        return Segment(data, Checksum.of(data))
 
-    def write(self, piece: Piece, suffix: str = VALUES) -> None:
+    def write(self, segment: Segment, suffix: str = VALUES) -> None:
         if suffix not in self.files:
             self.files[suffix] = self.staging.open(suffix, compresses=False)
-        self.files[suffix].write(piece.data)
-        self.checksums[suffix] = self.checksums.get(suffix, Checksum()).then(piece.checksum)
+        self.files[suffix].write(segment.data)
+        self.checksums[suffix] = self.checksums.get(suffix, Checksum()).then(segment.checksum)
 
     def sealed(self, recipe: Recipe) -> Recipe:
         """The recipe, with the kept columns and the checksum of all that has been written."""
@@ -76,7 +76,7 @@ class Writer(Generic[Rendered]):
         return {**recipe, "output": output, "files": files}
 
 
-class PieceWriter(Writer[tuple[int, dict[str, Piece]]]):
+class RowWriter(Writer[tuple[int, dict[str, Segment]]]):
     """For a format whose rows follow one another, in files that have the recipe beside them."""
 
     def headers(self) -> dict[str, Iterable[Buffer]]:
@@ -87,18 +87,20 @@ class PieceWriter(Writer[tuple[int, dict[str, Piece]]]):
         """What these rows add to each file, by suffix."""
         raise NotImplementedError
 
-    def render(self, rows: Rows) -> tuple[int, dict[str, Piece]]:
+    def render(self, rows: Rows) -> tuple[int, dict[str, Segment]]:
         bodies = self.bodies(rows) if len(rows.ids) else {}
-        return len(rows.ids), {suffix: self.piece(data, suffix) for suffix, data in bodies.items()}
+        return len(rows.ids), {
+            suffix: self.segment(data, suffix) for suffix, data in bodies.items()
+        }
 
-    def append(self, rendered: tuple[int, dict[str, Piece]]) -> None:
+    def append(self, rendered: tuple[int, dict[str, Segment]]) -> None:
         if not self.files:  # not before, so that a run which fails at once prints nothing
             for suffix, parts in self.headers().items():
                 for part in parts:
-                    self.write(self.piece(part, suffix), suffix)
+                    self.write(self.segment(part, suffix), suffix)
         self.rows += rendered[0]
-        for suffix, piece in rendered[1].items():
-            self.write(piece, suffix)
+        for suffix, segment in rendered[1].items():
+            self.write(segment, suffix)
 
     def finish(self, recipe: Recipe | None) -> None:
         self.append((0, {}))

@@ -13,11 +13,12 @@ from ..arguments import UNDEFINED, Bytes, Coding, Floats, Integers, Scales, Stat
 from .layout import Layout, join_codes
 
 
-def count_unknown(job: Task, letters: Bytes, coding: Coding, out: Integers) -> None:
-    """Count the masked letters of each record."""
+def count_unknown(job: Task, letters: Bytes, coding: Coding) -> Integers | None:
+    """The masked letters of each record, or None if no record has any."""
     classes = np.frombuffer(coding.classes * 8, np.uint8)
     masked = classes.take(letters[job.offsets[0] : job.offsets[-1]]) == coding.radix
-    out[:] = np.diff(np.searchsorted(np.flatnonzero(masked), job.offsets - job.offsets[0]))
+    counts = np.diff(np.searchsorted(np.flatnonzero(masked), job.offsets - job.offsets[0]))
+    return counts if counts.any() else None
 
 
 @np.errstate(invalid="ignore")

@@ -49,7 +49,8 @@ cdef double read_plain_profile(
     fill_rows(rows, &at, end)
     if rows.count == 0 or rows.tail == 1 or not 0 < end - at < 400 or at[0] != b"K":
         return 0
-    if find_after(at, end, b"Last position") or not find_after(at, min(at + 20, end), b" Lambda"):
+    at = skip_blanks(at + 1, end) - 1
+    if find_after(at, end, b"Last position") or not find_after(at, min(at + 7, end), b" Lambda"):
         return 0
     at = find_after(at, end, b"PSI Gapped")
     for column in range(2):  # K, then lambda

@@ -22,11 +22,13 @@ cdef inline const uint8_t* read_cost(
 
 
 cdef const uint8_t* read_state(
-    const uint8_t* at, const uint8_t* end, const char* pattern, double* value, uint8_t* letter
+    const uint8_t* at, const uint8_t* end, const char* pattern, double* value, uint8_t* letter,
+    const uint8_t** field
 ) noexcept nogil:
-    """Where the state ends, or NULL if it does not fit the pattern."""
+    """Where the state ends, or NULL if a `field` does not fit the pattern."""
     while pattern[0]:
         at = skip_blanks(at, end) if pattern[0] == b"$" else skip_white_space(at, end)
+        field[0] = at
         if pattern[0] == b"$":
             at = at if at == end or ends_line(at[0]) else NULL
         elif at == end:
@@ -57,12 +59,13 @@ def scan_states(const uint8_t[::1] text not None, bytes pattern not None):
     cdef const char* fields = pattern
     cdef const uint8_t* end = &text[0] + text.shape[0]
     cdef const uint8_t* at = &text[0]
+    cdef const uint8_t* stop = at
     with nogil:
         while True:
             at = skip_white_space(at, end)
             starts[count] = at - &text[0]
-            at = read_state(at, end, fields, &values_out[count, 0], &letters_out[count])
+            at = read_state(at, end, fields, &values_out[count, 0], &letters_out[count], &stop)
             if at == NULL:
                 break
             count += 1
-    return values[:count], letters[:count].tobytes(), places[:count + 1]
+    return values[:count], letters[:count].tobytes(), places[:count + 1], stop - &text[0]

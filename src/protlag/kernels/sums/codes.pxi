@@ -7,6 +7,8 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+import numpy as np
+
 cdef enum:
     MAX_CODES = 256
     STRETCH = 64  # the positions that equal_bits compares at once
@@ -204,7 +206,6 @@ cdef void count_unknown_in(const void* context, Py_ssize_t group, char* _scratch
     cdef Py_ssize_t end = offsets[record + count]
     cdef uint8_t codes[STRETCH]
     cdef uint64_t masks, own
-    memset(task.counts + record, 0, count * sizeof(int64_t))
     for start from offsets[record] <= start < end by STRETCH:
         if start + STRETCH <= end:
             for i from 0 <= i < STRETCH by VECTOR_BYTES:
@@ -224,12 +225,16 @@ cdef void count_unknown_in(const void* context, Py_ssize_t group, char* _scratch
             masks ^= own
 
 
-def count_unknown(job, const uint8_t[::1] letters, coding, int64_t[::1] out):
+def count_unknown(job, const uint8_t[::1] letters, coding):
     cdef UnknownTask task
     task.records, task.coder = records_of(job, letters.shape[0]), coder_of(letters, coding)
-    if out.shape[0] != task.records.count:
-        raise ValueError("out needs one count for each record")
-    task.counts, task.group_size = &out[0], 1 + task.records.count // 64
+    cdef bytearray counts = bytearray(task.records.count * sizeof(int64_t))
+    task.counts, task.group_size = <int64_t*><char*>counts, 1 + task.records.count // 64
     cdef Records groups = task.records
     groups.count = round_up(groups.count, task.group_size) // task.group_size
     for_each_record(count_unknown_in, &task, &groups, 0)
+    cdef Py_ssize_t record
+    for record in range(task.records.count):
+        if task.counts[record]:
+            return np.frombuffer(counts, np.int64)
+    return None

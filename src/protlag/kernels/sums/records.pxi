@@ -2,6 +2,7 @@
 
 # Uses vectors.pxi: prefetch, round_up
 
+from cpython.buffer cimport PyBUF_CONTIG, PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t, uintptr_t
 from libc.stdlib cimport calloc, free
@@ -33,19 +34,29 @@ cdef struct Output:
     Py_ssize_t row_step, width
 
 
+cdef void* data_of(array, int flags, Py_ssize_t itemsize, Py_ssize_t* count) except? NULL:
+    """A contiguous array's memory. A typed view costs more than a kernel's work on a peptide."""
+    cdef Py_buffer buffer
+    PyObject_GetBuffer(array, &buffer, flags)
+    cdef void* data = buffer.buf
+    count[0] = buffer.len // itemsize if buffer.itemsize == itemsize else -1
+    PyBuffer_Release(&buffer)
+    return data
+
+
 cdef Records records_of(job, Py_ssize_t positions) except *:
     """The job's records, checked against the size of their data. The job keeps them alive."""
-    cdef const int64_t[::1] offsets = job.offsets
-    cdef uint8_t[::1] flags = job.flags
-    cdef Py_ssize_t record, length, shortest = positions, longest = 0, count = flags.shape[0]
-    if offsets.shape[0] != count + 1 or offsets[0] < 0 or offsets[count] > positions:
+    cdef Py_ssize_t record, length, bounds, count, shortest = positions, longest = 0
+    cdef const int64_t* offsets = <int64_t*>data_of(job.offsets, PyBUF_ND, 8, &bounds)
+    cdef uint8_t* flags = <uint8_t*>data_of(job.flags, PyBUF_CONTIG, 1, &count)
+    if count < 0 or bounds != count + 1 or offsets[0] < 0 or offsets[count] > positions:
         raise ValueError("offsets do not fit the data")
     for record in range(count):
         length = offsets[record + 1] - offsets[record]
         shortest, longest = min(shortest, length), max(longest, length)
     if shortest < 0:
         raise ValueError("offsets must not decrease")
-    return Records(&offsets[0], &flags[0], count, shortest, longest, job.missing, job.threads)
+    return Records(offsets, flags, count, shortest, longest, job.missing, job.threads)
 
 
 cdef Output output_of(double[:, :] out, const Records* records, Py_ssize_t width) except *:
