@@ -130,7 +130,7 @@ def _load(name: str) -> Command:
             from . import plot as command
         case "ifeature":
             from . import ifeature as command
-        case _:
+        case "possum":
             from . import possum as command
     return command
 

@@ -83,11 +83,8 @@ def add_output_arguments(parser: argparse.ArgumentParser, has_records: bool = Fa
     add("-q", "--quiet", action="store_true", help="show no progress and no summary")
 
 
-def add_encoding_arguments(
-    parser: argparse.ArgumentParser, takes_profiles: bool = True, is_scan: bool = False
-) -> None:
-    add = parser.add_argument_group("descriptors").add_argument
-    add(
+def add_descriptor_argument(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
         "-d",
         "--descriptor",
         action="append",
@@ -97,6 +94,13 @@ def add_encoding_arguments(
         help="such as pseaac:lag=10,properties=mass+pI; repeat it for more columns; `protlag list` "
         "shows them all (default: pseaac for sequences, pssm-dt for profiles)",
     )
+
+
+def add_encoding_arguments(
+    parser: argparse.ArgumentParser, takes_profiles: bool = True, is_scan: bool = False
+) -> None:
+    add_descriptor_argument(group := parser.add_argument_group("descriptors"))
+    add = group.add_argument
     add("--recipe", metavar="OUTPUT", help="take descriptors and options from an earlier output")
     add("--annotations", metavar="FILE", help="the new records' terms, if the recipe needs them")
     add_output_arguments(parser, is_scan)

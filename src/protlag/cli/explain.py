@@ -16,7 +16,7 @@ from ..io.options import ReadOptions
 from ..io.source import Source
 from ..pipeline.settings import Settings
 from ..report import Report, counted
-from .arguments import add_input_arguments, add_options, given_options
+from .arguments import add_descriptor_argument, add_input_arguments, add_options, given_options
 from .messages import say
 
 
@@ -37,15 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = group.add_argument
     add("--target", metavar="CLASS", help="whose score to explain (default: the second of two)")
-    add(
-        "-d",
-        "--descriptor",
-        action="append",
-        default=[],
-        dest="descriptors",
-        metavar="SPEC",
-        help="as for encode (default: pseaac for sequences, pssm-dt for profiles)",
-    )
+    add_descriptor_argument(group)
     add("--recipe", metavar="OUTPUT", help="the output of encode that the weights were fitted to")
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", metavar="FILE", help="CSV or TSV (default: TSV on standard output)")

@@ -26,9 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-h", dest="header", choices="TF", default="T", help="write a header (default: T)")
     add("-a", "--argument", type=int, metavar="N", help="the lag, or smoothed_pssm's window")
     add("-b", "--veriable", type=int, metavar="N", help="smoothed_pssm's number of rows")
-    parser.add_argument(
-        "--fill", type=float, metavar="NUMBER", help="what to write in place of NaN"
-    )
+    add("--fill", type=float, metavar="NUMBER", help="what to write in place of NaN")
 
 
 def _descriptor(arguments: argparse.Namespace) -> Any:
