@@ -222,6 +222,12 @@ PRIMITIVE double total_lanes(Doubles values) {
     return values[0];
 }
 
+PRIMITIVE Doubles reverse_lanes(Doubles values) {
+    Doubles reversed = {0};
+    EACH(i, DOUBLE_LANES) reversed[i] = values[DOUBLE_LANES - 1 - i];
+    return reversed;
+}
+
 /* The first `count` lanes, and then zeros. */
 PRIMITIVE Doubles first_lanes(Doubles values, int64_t count) {
     VECTOR(int64_t) lanes = {0};
@@ -308,7 +314,7 @@ typedef struct {
 
 PRIMITIVE ShortTable short_table(const int16_t *entries) {
     ShortTable table;
-    memcpy(&table, entries, sizeof table);
+    EACH(i, 64 / VECTOR_BYTES) load_vector(&table.parts[i], entries + i * VECTOR_BYTES / 2);
 #if VECTOR_BYTES == 32 /* the low bytes of 16 entries, then their high bytes */
     __m128i split = _mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
     EACH(i, 2) {

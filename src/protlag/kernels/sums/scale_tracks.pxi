@@ -5,12 +5,12 @@
 # and centring cancels few digits. Every statistic follows from the products of two tracks and from
 # sums over their edges.
 
-# Uses vectors.pxi: add_lanes_to, add_quad_bias, clear, fold_doubles, fold_pairs, fold_quads,
-#     keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles, look_up_shorts,
-#     multiply_add, multiply_add_doubles, repeat_double, repeat_int, short_table, store_doubles,
-#     store_lanes, subtract_doubles, total_lanes, widen_levels, Doubles, DOUBLE_LANES,
-#     FULL_RANGE_QUADS, LOOKED_UP_SHORTS, LOOKUP_CODES, Pairs, Quads, QUAD_BIAS, REGISTERS,
-#     ShortTable, Vector, VECTOR_BYTES
+# Uses vectors.pxi: add_doubles_to, add_lanes_to, add_quad_bias, clear, fold_doubles, fold_pairs,
+#     fold_quads, keep_in_register, lane_bytes, load, look_up_bytes, look_up_doubles,
+#     look_up_shorts, multiply_add, multiply_add_doubles, multiply_doubles, repeat_double,
+#     repeat_int, reverse_lanes, short_table, store_doubles, store_lanes, subtract_doubles,
+#     total_lanes, widen_levels, Doubles, DOUBLE_LANES, FULL_RANGE_QUADS, LOOKED_UP_SHORTS,
+#     LOOKUP_CODES, Pairs, Quads, QUAD_BIAS, REGISTERS, ShortTable, Vector, VECTOR_BYTES
 # Uses records.pxi: fill, GEARY, MORAN, PRODUCT, SQUARED_DIFFERENCE
 # Uses codes.pxi: MAX_CODES
 # Uses scale_task.pxi: over_variance, takes_differences, ScaleTask, Survey
@@ -204,7 +204,7 @@ cdef inline void sum_windows(
         store_lanes(sums + v * lanes, totals[v])
 
 
-cdef inline void take_facing_masks(
+cdef void take_facing_masks(
     const ScaleTask* task, const Survey* record, const Level* x, const Level* y, bint squared,
     double x_weight, double y_weight, char* scratch
 ) noexcept nogil:
@@ -214,6 +214,7 @@ cdef inline void take_facing_masks(
     cdef const char* tracks[2]
     cdef const int32_t* places
     cdef double sums[2 * SHORT_LANES]
+    cdef Doubles before, after
     for lag from 0 <= lag < record.lags by SHORT_LANES:
         tracks[0], tracks[1] = <char*>(x - lag - SHORT_LANES), <char*>(y + lag + 1)
         for start from 0 <= start < masks by 32:
@@ -222,9 +223,12 @@ cdef inline void take_facing_masks(
                 sum_windows(<Doubles*>NULL, tracks, sizeof(Level), places, count, squared, sums)
             else:
                 sum_windows(<Pairs*>NULL, tracks, sizeof(Level), places, count, squared, sums)
-            for i in range(SHORT_LANES):
-                values[lag + i] -= (
-                    x_weight * sums[SHORT_LANES - 1 - i] + y_weight * sums[SHORT_LANES + i]
+            for i from 0 <= i < SHORT_LANES by DOUBLE_LANES:
+                load(&before, sums + SHORT_LANES - DOUBLE_LANES - i)
+                load(&after, sums + SHORT_LANES + i)
+                before = multiply_doubles(reverse_lanes(before), repeat_double(-x_weight))
+                add_doubles_to(
+                    values + lag + i, multiply_add_doubles(before, after, repeat_double(-y_weight))
                 )
 
 

@@ -33,6 +33,7 @@ cdef extern from "vectors.h" nogil:
     Doubles multiply_doubles(Doubles a, Doubles b)
     Doubles divide_by_known(Doubles a, Doubles b, Doubles one_over_b)
     double total_lanes(Doubles values)
+    Doubles reverse_lanes(Doubles values)
     Doubles first_lanes(Doubles values, Py_ssize_t count)
     void load_columns(const double* first, int step, Doubles* columns)
     Doubles multiply_add_negatives(Doubles total, Doubles a, Doubles b, SignCounts* counts)
