@@ -24,8 +24,8 @@ COMMANDS = {
     "mutants": "encode the single substitutions of each sequence",
     "explain": "write each residue's share of a linear model's score",
     "plot": "draw features, a profile, shares or weights",
-    "ifeature": "take iFeature's flags and write its file",
-    "possum": "take POSSUM's flags and write its file",
+    "ifeature": "stand in for iFeature, with its flags and its output",
+    "possum": "stand in for POSSUM, with its flags and its output",
 }
 
 

@@ -69,17 +69,16 @@ def add_output_arguments(parser: argparse.ArgumentParser, has_records: bool = Fa
         "-o",
         "--output",
         metavar="FILE",
-        help="FASTA of the records themselves, or features "
-        * has_records
-        + "ending in .csv, .tsv, .npy, .parquet, or the sparse .npz or .libsvm; text can add "
-        ".gz, .bz2, .xz or .zst (default: TSV on standard output)",
+        help="the file to write, whose name ends in .csv, .tsv, .npy, .parquet, .npz or .libsvm"
+        + ", or in .fasta for the sequences themselves" * has_records
+        + "; add .gz, .bz2, .xz or .zst to compress text (default: TSV on standard output)",
     )
     add(
         "--output-format",
         choices=[*FORMATS, *[FASTA.name] * has_records],
-        help="whatever the output's name",
+        help="the format, if the output's name does not show it",
     )
-    add("--precision", type=int, metavar="DIGITS", help="significant digits of text (default: all)")
+    add("--precision", type=int, metavar="DIGITS", help="significant digits in text (default: all)")
     add("-q", "--quiet", action="store_true", help="show no progress and no summary")
 
 
@@ -91,8 +90,8 @@ def add_descriptor_argument(group: argparse._ArgumentGroup) -> None:
         default=[],
         dest="descriptors",
         metavar="NAME[:KEY=VALUE,...]",
-        help="such as pseaac:lag=10,properties=mass+pI; repeat it for more columns; `protlag list` "
-        "shows them all (default: pseaac for sequences, pssm-dt for profiles)",
+        help="a descriptor, such as pseaac:lag=10,properties=mass+pI; repeat the flag for several; "
+        "`protlag list` shows them all (default: pseaac for sequences, pssm-dt for profiles)",
     )
 
 
@@ -102,11 +101,16 @@ def add_encoding_arguments(
     add_descriptor_argument(group := parser.add_argument_group("descriptors"))
     add = group.add_argument
     add("--recipe", metavar="OUTPUT", help="take descriptors and options from an earlier output")
-    add("--annotations", metavar="FILE", help="the new records' terms, if the recipe needs them")
+    add("--annotations", metavar="FILE", help="the table of annotations, if the recipe needs one")
     add_output_arguments(parser, is_scan)
     add_options(parser, "run", Options)
     add = parser.add_argument_group("shards").add_argument
-    add("--shard", type=_shard, metavar="I/N", help="encode only part I of N, from 1, for merge")
+    add(
+        "--shard",
+        type=_shard,
+        metavar="I/N",
+        help="encode only part I of N, counted from 1; `protlag merge` joins the parts",
+    )
     add_input_arguments(parser, takes_profiles, without=SharedOptions.declared())
 
 

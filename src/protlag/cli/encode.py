@@ -14,8 +14,17 @@ from .running import print_summary, run_encoding
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_encoding_arguments(parser)
     add = parser.add_argument_group("Dask").add_argument
-    add("--scheduler", metavar="ADDRESS", help="run there, into a folder of Parquet parts")
-    add("--parts", type=int, metavar="N", help="how many (default: by the input's size)")
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run on this Dask cluster, and write a folder of Parquet parts",
+    )
+    add(
+        "--parts",
+        type=int,
+        metavar="N",
+        help="the number of parts (default: chosen from the sizes of the input and output)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -36,14 +36,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "name and weight",
     )
     add = group.add_argument
-    add("--target", metavar="CLASS", help="whose score to explain (default: the second of two)")
+    add("--target", metavar="CLASS", help="the class to explain (default: the second of two)")
     add_descriptor_argument(group)
     add("--recipe", metavar="OUTPUT", help="the output of encode that the weights were fitted to")
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", metavar="FILE", help="CSV or TSV (default: TSV on standard output)")
-    add("--output-format", choices=("csv", "tsv"), help="if the name does not tell it")
-    add("--precision", type=int, metavar="DIGITS", help="round the shares to so many digits")
-    add("-q", "--quiet", action="store_true", help="leave out the progress and the summary")
+    add(
+        "--output-format",
+        choices=("csv", "tsv"),
+        help="the format, if the output's name does not show it",
+    )
+    add(
+        "--precision",
+        type=int,
+        metavar="DIGITS",
+        help="significant digits of the shares (default: all)",
+    )
+    add("-q", "--quiet", action="store_true", help="show no progress and no summary")
     add_options(parser, "run", Options, without=["dtype", "sparse"])
     add_input_arguments(parser, without=[*SharedOptions.declared(), "label", "keep"])
 

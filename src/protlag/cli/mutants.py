@@ -12,8 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument_group("mutants").add_argument(
         "--substitutions",
         metavar="LIST",
-        help="such as A123V,G124D, or a table with the columns id, mutant and perhaps label "
-        "(default: all 19 at every position)",
+        help="a list such as A123V,G124D, or a table with the columns id, mutant and perhaps "
+        "label (default: all 19 at every position)",
     )
     add_encoding_arguments(parser, takes_profiles=False, is_scan=True)
 

@@ -40,17 +40,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "subject",
         metavar="WHAT",
-        help="profile; a descriptor such as pseaac, apseaac or pssm-dt:lag=3; features, for a file "
-        "that encode wrote; shares, for a table that explain wrote; mutants, for a protein and "
-        "--model; or weights or pssm-dt-weights, for a saved pipeline",
+        help="what to draw: a descriptor of the input, such as pseaac, apseaac or pssm-dt:lag=3; "
+        "'profile'; 'features', of a file that encode wrote; 'shares', of a table that explain "
+        "wrote; 'mutants', of a protein, with --model; or 'weights' or 'pssm-dt-weights', of a "
+        "saved pipeline",
     )
     add_input_arguments(parser)
     add = parser.add_argument_group("picture").add_argument
-    add("-o", "--output", required=True, metavar="FILE", help="ending in .png, .svg or .pdf")
+    add("-o", "--output", required=True, metavar="FILE", help="a .png, .svg or .pdf file")
     add("--id", help="draw this record alone (default: the mean, or two labelled groups)")
     add("--groups", nargs=2, metavar="LABEL", help="the two labels to compare, first minus second")
     add("--start", type=int, metavar="N", help="the first position to draw, from 1")
-    add("--end", type=int, metavar="N", help="and the last")
+    add("--end", type=int, metavar="N", help="the last position to draw")
     add("--smooth", type=int, metavar="N", help="add the running mean of N shares")
     add(
         "--model",
@@ -58,8 +59,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a saved pipeline that scores the mutants; loading one runs code, so take only a "
         "file that you trust",
     )
-    add("--target", metavar="CLASS", help="whose score to draw (default: the second of two)")
-    add("--title", metavar="TEXT", help="in place of the record's id or the groups' names")
+    add("--target", metavar="CLASS", help="the class to draw (default: the second of two)")
+    add("--title", metavar="TEXT", help="the title (default: the id or the groups' names)")
 
 
 def run(arguments: argparse.Namespace) -> None:

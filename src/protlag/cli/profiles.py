@@ -14,8 +14,8 @@ LISTED = 10
 NUMBERS = {
     "iterations": (
         int,
-        "searches of the database. MMseqs2's profile is from the last one's hits, and "
-        "PSI-BLAST's is the one it last searched with, so its 1 and 2 agree (default: %(default)s)",
+        "rounds of search; PSI-BLAST saves the profile that it last searched with, so 1 and 2 "
+        "give it the same file (default: %(default)s)",
     ),
     "evalue": (float, "the largest E-value of a hit that is used (default: %(default)s)"),
     "threads": (int, "threads for the search (default: all that are available)"),
@@ -28,9 +28,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--db", required=True, help="a FASTA file of proteins, or a database built for the engine"
     )
-    parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="for the profiles")
     parser.add_argument(
-        "--engine", choices=ENGINES, default=defaults["engine"], help="default: %(default)s"
+        "-o",
+        "--output",
+        required=True,
+        metavar="FOLDER",
+        help="the folder to write the profiles to",
+    )
+    parser.add_argument(
+        "--engine",
+        choices=ENGINES,
+        default=defaults["engine"],
+        help="the search program (default: %(default)s)",
     )
     for name, (kind, text) in NUMBERS.items():
         flag = "--" + name.replace("_", "-")

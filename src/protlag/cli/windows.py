@@ -14,29 +14,30 @@ from .running import run_encoding
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("windows").add_argument
     add("--size", type=int, metavar="N", help="positions in each window (default: the recipe's)")
-    add("--step", type=int, metavar="N", help="from one start to the next (default: 1)")
+    add("--step", type=int, metavar="N", help="positions between window starts (default: 1)")
     add(
         "--tail",
         action="store_true",
         default=None,
-        help="add a window for what the last that fits leaves over",
+        help="add a window for the positions after the last full one",
     )
     add(
         "--residues",
         metavar="LETTERS",
-        help="centre a window on each of these, such as STY; with --sites, label the listed ones 1",
+        help="centre a window on each of these residues, such as STY; with --sites, the listed "
+        "sites get the label 1 and the others 0",
     )
     add(
         "--sites",
         metavar="LIST",
-        help="centre windows on these, counted from 1: such as 15,S27, "
+        help="centre a window on each of these sites, counted from 1: a list such as 15,S27, "
         "or a table with the columns id, site and perhaps label",
     )
     add(
         "--pad",
         action=argparse.BooleanOptionalAction,
-        help="past a record's ends, add X and rows of zeros, or clip the window "
-        "(default: pad sequences and clip profiles, which masks both)",
+        help="fill a window that passes an end of its record with X or rows of zeros, or clip it "
+        "(default: pad sequences and clip profiles, so that what is missing counts in no sum)",
     )
     add_encoding_arguments(parser, is_scan=True)
 

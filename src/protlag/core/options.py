@@ -99,7 +99,7 @@ class SharedOptions(OptionSet):
     )
     backend: str | None = option(
         None,
-        "The kernels, in place of the fastest that the CPU runs.",
+        "The build of the kernels to use, in place of the fastest that the CPU can run.",
         choices=tuple(BACKENDS),
         recorded=False,
     )
@@ -139,7 +139,7 @@ class Options(SharedOptions):
     )
     allow_other_source: bool = option(
         False,
-        "Take profiles from another program or search matrix than the recipe's or the fit's.",
+        "Accept profiles from a program or search matrix that the recipe or model has not seen.",
         recorded=False,
     )
 

@@ -52,11 +52,11 @@ class ReadOptions(SharedOptions):
         "site of a window.",
         metavar="NAME,...",
     )
-    sheet: str | None = option(None, "The sheet to read, of a workbook's several.", metavar="NAME")
+    sheet: str | None = option(None, "The sheet of a workbook to read.", metavar="NAME")
     sequences: Any = option(
         None,
-        "The proteins that the profiles belong to, as a file or as records with ids. The profiles "
-        "are put in their order, and are checked against them.",
+        "The proteins that the profiles belong to: a file or, in Python, records with ids. The "
+        "profiles are put in their order, and are checked against them.",
         metavar="FILE",
         recorded=False,
     )
