@@ -97,12 +97,12 @@ typedef VECTOR(int64_t) SignCounts;
 PRIMITIVE SignCounts no_signs(void) { return (SignCounts){0}; }
 
 PRIMITIVE Doubles signs_to_doubles(SignCounts counts) {
-#if VECTOR_BYTES == 32
+#if VECTOR_BYTES == 64
+    return _mm512_cvtepi64_pd((raw)counts);
+#elif VECTOR_BYTES == 32
     return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(counts)));
 #else
-    Doubles values = {0};
-    EACH(i, DOUBLE_LANES) values[i] = counts[i];
-    return values;
+    return (Doubles){counts[0], counts[1]};
 #endif
 }
 
