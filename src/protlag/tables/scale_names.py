@@ -120,5 +120,5 @@ def _mended(
 def _aaindex() -> dict[str, dict[str, float | None]]:
     from aaindex import aaindex1  # slow to import
 
-    records = ((key, aaindex1[key]["values"]) for key in aaindex1.record_codes())
-    return {key: {a: values.get(a) for a in PROTEIN.letters} for key, values in records}
+    records = sorted(aaindex1.aaindex_json.items())  # `aaindex1[key]` would copy each one deeply
+    return {key: {a: record["values"].get(a) for a in PROTEIN.letters} for key, record in records}
