@@ -38,6 +38,7 @@ def python(tmp_path):
             [sys.executable, *words],
             cwd=tmp_path,
             env=os.environ | environment,
+            input=text,
             capture_output=True,
             text=True,
             timeout=120,
@@ -56,7 +57,14 @@ def install_pssmpro(folder, version="0.0.2"):
 
 
 @pytest.mark.parametrize(
-    "target", [["script.py"], ["-m", "script"], ["."], ["-c", "exec(open('script.py').read())"]]
+    "target",
+    [
+        ["script.py"],
+        ["-m", "script"],
+        ["-mscript"],
+        ["."],
+        ["-c", "exec(open('script.py').read())"],
+    ],
 )
 @pytest.mark.parametrize("end", ["", "sys.exit(3)", "sys.exit('no')", "1 / 0", "def ("])
 def test_a_program_runs_as_python_runs_it(python, tmp_path, target, end):
@@ -73,13 +81,20 @@ print([name for name in sys.modules if name in {[*tools.RELEASES, "numpy"]}])
     assert launched.returncode == plain.returncode
 
 
+def test_a_program_on_standard_input(python):
+    text = "import sys; print(sys.argv, sys.path, __file__, sorted(globals()))"
+    plain, launched = (python(text, *front, "-", "a") for front in ((), LAUNCHER))
+    assert launched.stdout == plain.stdout
+    assert plain.stdout.startswith("['-', 'a']")
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         ([], "name a script"),
         (["-m"], "name a script"),
         (["no.py"], "no file"),
-        (["-x"], "no option"),
+        (["-u", "script.py"], "own options go before -m protlag.compat"),
     ],
 )
 def test_a_wrong_command_line(python, words, cause):

@@ -12,7 +12,7 @@ from . import auditing
 from .patching import patch
 
 USAGE = """\
-usage: python -m protlag.compat [--report] [--check] (SCRIPT | -m MODULE | -c CODE) [ARGUMENTS]
+usage: python -m protlag.compat [--report] [--check] (SCRIPT | -m MODULE | -c CODE | -) [ARGUMENTS]
 
 Run a program that uses propy3, protlearn, protpy, pssmpro or iFeatureOmega, and compute
 with protlag wherever that gives the tool's answer.
@@ -56,9 +56,12 @@ def _run(target: str, arguments: list[str]) -> None:
     sys.argv[:] = [target, *arguments[target == "-c" :]]
     path = os.path.abspath(target)
     if not sys.flags.safe_path:
-        sys.path[0] = "" if target == "-c" else os.path.dirname(os.path.realpath(target))
+        sys.path[0] = "" if target in ("-c", "-") else os.path.dirname(os.path.realpath(target))
     if target == "-c":
         exec(compile(arguments[0], "<string>", "exec"), vars(main))
+    elif target == "-":
+        vars(main).update(__file__="<stdin>", __cached__=None)
+        exec(compile(sys.stdin.buffer.read(), "<stdin>", "exec"), vars(main))
     elif os.path.isdir(path) or path.endswith((".zip", ".pyz")):
         sys.path[: not sys.flags.safe_path] = [path]
         run_module("__main__", alter_argv=False)
@@ -68,6 +71,17 @@ def _run(target: str, arguments: list[str]) -> None:
         exec(compile(loader.get_data(path), path, "exec"), vars(main))
 
 
+def _fault(words: list[str]) -> str:
+    """Why these words name no program, if they do not."""
+    if words in ([], ["-m"], ["-c"]):
+        return "name a script, or -m and a module"
+    if words[0] in ("-m", "-c", "-") or os.path.exists(words[0]):
+        return ""
+    if words[0].startswith("-"):
+        return f"there is no option {words[0]}. Python's own options go before -m protlag.compat"
+    return f"there is no file {words[0]}"
+
+
 def main(words: list[str]) -> int:
     flags = set()
     while words and words[0] in ("--report", "--check"):
@@ -75,12 +89,9 @@ def main(words: list[str]) -> int:
     if words[:1] in (["-h"], ["--help"]):
         print(USAGE, end="")
         return 0
-    if not (
-        len(words) > 1 if words[:1] in (["-m"], ["-c"]) else words and os.path.exists(words[0])
-    ):
-        cause = "name a script, or -m and a module"
-        if words and words[0] not in ("-m", "-c"):
-            cause = f"there is no {'option' if words[0][:1] == '-' else 'file'} {words[0]}"
+    if words and words[0][:2] in ("-m", "-c") and words[0][2:]:  # as in -mpytest
+        words[:1] = words[0][:2], words[0][2:]
+    if cause := _fault(words):
         print(f"{USAGE}\nerror: {cause}", file=sys.stderr)
         return 2
     if flags:
