@@ -33,9 +33,9 @@ def test_propy_counts_other_characters_in_the_length():
     [
         (GetProDes("ACDEF").GetPAAC, "needs 11 letters"),
         (lambda: PseudoAAC.GetSequenceOrderCorrelationFactorForAPAAC("AC", 2), "too short"),
-        (GetProDes("").GetAAComp, "too short"),
+        (lambda: PseudoAAC.GetAAComposition(""), "too short"),
         (GetProDes("ACXD").GetQSO, "'X' is not one of"),
-        (GetProDes(None).GetCTD, "is of type NoneType"),
+        (GetProDes(b"MKV").GetCTD, "is of type bytes"),
         (GetProDes(PROTEIN).GetPAACp, "AAP is not a list"),
         (GetProDes(PROTEIN).GetQSOp, "distancematrix is not a dict"),
         (lambda: GetProDes(PROTEIN).GetPAAC(-1), "whole number from 0"),
@@ -49,7 +49,8 @@ def test_propy_counts_other_characters_in_the_length():
         (lambda: protlearn.ctdc([PROTEIN, "ACUD"]), "record '1': 'U' is not one of"),
         (lambda: protlearn.paac(str(FASTA), end=9), "record '0': too short"),
         (lambda: pssmpro.aac_pssm(np.zeros((5, 20))), "what read_pssm_matrix returns"),
-        (lambda: pssmpro.aac_pssm(np.array([["A"] + ["x"] * 40])), "could not convert"),
+        (lambda: pssmpro.pse_pssm(np.array([["A"] + ["x"] * 40])), "could not convert"),
+        (lambda: pssmpro.aac_pssm(np.array([["A"] + ["1.5"] * 40])), "invalid literal for int"),
         (lambda: pssmpro.tri_gram_pssm(np.array([["A"] + ["1"] * 20])), "no percentages"),
         (lambda: pssmpro.get_feature(PROFILES, "print(1)"), "algo_type must be one of"),
         (lambda: pssmpro.get_feature(EXAMPLES, store_dir=None), "holds no .pssm file"),
@@ -58,6 +59,12 @@ def test_propy_counts_other_characters_in_the_length():
 def test_a_clear_error(call, cause):
     with pytest.raises(ProtlagError, match=cause):
         call()
+
+
+def test_propy_complains_of_an_empty_protein_and_has_no_sequence(capsys):
+    with pytest.raises(AttributeError, match="ProteinSequence"):
+        GetProDes("").GetSubSeq()
+    assert capsys.readouterr().out.startswith("You must input a protein sequence")
 
 
 def test_propy_notices_a_change_to_a_matrix_that_it_has_seen():
@@ -103,11 +110,13 @@ def test_protpy_takes_30_for_a_lag_that_is_longer_than_the_sequence():
 
 def test_pssmpro_encodes_the_matrix_as_it_now_is():
     matrix, scores = pssmpro.read_pssm_matrix(PROFILE), read_profiles(PROFILE)[0].astype(float)
-    for text in ("-77", "300", "1.5"):
+    for text in ("-77", "300"):
         matrix[3, 1], scores[3, 0] = text, float(text)
         for form in (matrix, np.asfortranarray(matrix)):
             assert_close(pssmpro.aac_pssm(form), scores.mean(axis=0))
     assert_close(pssmpro.aac_pssm(matrix[::2, :21]), scores[::2].mean(axis=0))
+    matrix[3, 1] = "1.5"  # which pssmpro takes in this encoder, though not in aac_pssm
+    assert pssmpro.smoothed_pssm(matrix, 1)[60] == 1.5
 
 
 def test_pssmpro_refuses_a_damaged_file_and_leaves_no_output(tmp_path):
@@ -187,6 +196,11 @@ def test_ifeature_keeps_gaps_in_place_and_takes_any_letters_for_a_protein(tmp_pa
         ),
         (["--type", "AAC", "--order", "userDefined"], "go together"),
         (["--type", "AAC", "--out", "in.fasta"], "is an input"),
+        (["--type", "AAC", "--raactype", "5"], "--raactype does not apply to AAC"),
+        (["--type", "AAC", "--ktuple", "1"], "--ktuple does not apply to AAC"),
+        (["--type", "type1", "--raactype", "5"], "needs --raactype and --gap_lambda"),
+        (["--type", "type13", "--raactype", "5", "--gap_lambda", "1"], "sizes 4, 12, 17, 20"),
+        (["--type", "type1", "--raactype", "5", "--gap_lambda", "1", "--gap", "1"], "--gap does"),
     ],
 )
 def test_ifeature_fails_aloud_and_keeps_the_older_file(flags, cause, tmp_path, monkeypatch, capsys):

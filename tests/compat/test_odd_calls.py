@@ -44,7 +44,18 @@ VALUES = {
     "region": ["nterm", "cterm", "split", "NTERM", ""],
     "method": ["absolute", "ohe", "other", None],
     "standardize": ["zscore", "minmax", "other"],
-    "pattern": ["AAx[KC]", "x{A}x", "[AC]", "{KL}x", "a", "", "x" * 13, "[AC", "A.C"],
+    "pattern": [
+        "AAx[KC]",
+        "x{A}x",
+        "[AC]",
+        "{KL}x",
+        "x{ACDE}[KLM]",
+        "a",
+        "",
+        "x" * 13,
+        "[AC",
+        "A.C",
+    ],
     "position": [2, 0, -1, 40, [1, 2], [1], [], 2.0],
     "aminoacid": ["A", "AC", ["A", "C"], ["A"], "x"],
     **dict.fromkeys(["Ri", "Rj", "ToAA"], ("A", "X", "a", "AC", "")),
@@ -244,9 +255,12 @@ def test_pssmpro_on_odd_matrices_and_files(tmp_path):
     matrix = theirs.read_pssm_matrix(str(EXAMPLES / "pssm" / "B8G711.pssm"))[:21]
     with_x, lower, level = matrix.copy(), matrix.copy(), matrix.copy()
     with_x[3, 0], lower[3, 0], level[:, 1:21] = "X", "a", "-1"
-    matrices = [with_x, lower, level, matrix[:, :21], *(matrix[:n] for n in (0, 1, 2, 3, 10, 19))]
+    decimal = matrix.astype("U4")
+    decimal[2, 3], decimal[5, 6] = "1.5", "2.0"
+    matrices = [with_x, lower, level, decimal, np.char.replace(decimal, "1.5", "1"), matrix[:, :21]]
+    matrices += [matrix[:n] for n in (0, 1, 2, 3, 10, 19)]
     calls = [
-        (name, odd) for name in theirs.all_encoders for odd in matrices[name[:3] == "tri" and 6 :]
+        (name, odd) for name in theirs.all_encoders for odd in matrices[name[:3] == "tri" and 8 :]
     ]
     for name in ("dp_pssm", "k_separated_bigrams_pssm", "pse_pssm", "pssm_ac", "smoothed_pssm"):
         calls += [(name, matrix, value) for value in (0, 1, 2, 20, 21, 2.0, -1)]

@@ -9,6 +9,8 @@ from xopen import xopen
 from ..batches import Sequences
 from ..compat.calls import ifeature_letters, packed
 from ..compat.conventions.ifeature import TYPES, ifeature, own_scales
+from ..compat.conventions.omega import ifeatureomega
+from ..compat.conventions.omega_types import REDUCED
 from ..compat.families.base import RESIDUES
 from ..compat.families.words import NAMED_ORDERS
 from ..compat.files import whole_file, write_rows
@@ -18,17 +20,38 @@ from ..errors import InputError, ParameterError
 from ..pipeline.run import even_slices
 from ..report import Report
 
+PSEKRAAC_TYPES = [f"type{name}" for name in REDUCED]
+LACKING = {
+    **dict.fromkeys(
+        ("PSSM", "SSEC", "SSEB", "Disorder", "DisorderC", "DisorderB", "ASA", "TA"),
+        "reads the output of another program",
+    ),
+    **dict.fromkeys(("KNNprotein", "KNNpeptide"), "is trained on labels"),
+}
+
+
+def _type(name: str) -> str:
+    if name in LACKING:
+        cause = f"{name} {LACKING[name]}, and protlag lacks it: run iFeature itself for this type"
+        raise argparse.ArgumentTypeError(cause)
+    return name
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--file", required=True, help="the proteins, as FASTA")
-    add("--type", required=True, choices=TYPES, metavar="TYPE", help=f"one of {', '.join(TYPES)}")
+    types = [*TYPES, *PSEKRAAC_TYPES]
+    add("--type", required=True, type=_type, choices=types, metavar="TYPE", help=", ".join(types))
     add("--out", default="encoding.tsv", help="the file to write (default: %(default)s)")
     add("--order", choices=[*NAMED_ORDERS, "userDefined"], help="for the types that list residues")
     add("--userDefinedOrder", metavar="LETTERS", help="the 20 residues, for --order userDefined")
     add("--nlag", type=int, help="the largest lag, or lambda (default: 30)")
     add("--gap", type=int, help="the largest gap (default: 5, and 0 for KSCTriad)")
     add("--props", metavar="ID:ID", help="AAindex ids, in place of the usual properties")
+    add("--raactype", type=int, metavar="N", help="for PseKRAAC (type1 ...): the number of groups")
+    add("--subtype", choices=["g-gap", "lambda-correlation"], help="its model (default: g-gap)")
+    add("--gap_lambda", type=int, metavar="N", help="its gap or lambda")
+    add("--ktuple", type=int, metavar="K", help="the size of its tuples (default: 2)")
     add("--fill", type=float, metavar="NUMBER", help="what to write in place of NaN")
     for flag in ("--path", "--train", "--label"):
         add(flag, help=argparse.SUPPRESS)  # iFeature has them for types that are not covered
@@ -37,14 +60,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _descriptor(arguments: argparse.Namespace, proteins: Sequences) -> Any:
     if (arguments.order == "userDefined") != (arguments.userDefinedOrder is not None):
         raise ParameterError("--order userDefined and --userDefinedOrder go together")
-    kind = getattr(ifeature, TYPES[arguments.type].replace("-", "_"))
     given = {
         "order": ("order", arguments.userDefinedOrder or arguments.order),
-        "nlag": ("lag", arguments.nlag),
-        "gap": ("gap", arguments.gap),
         "props": ("properties", arguments.props and own_scales(arguments.props.split(":"))),
-        **{flag: (flag, getattr(arguments, flag)) for flag in ("path", "train", "label")},
+        "subtype": ("model", arguments.subtype),
+        "ktuple": ("k", arguments.ktuple),
     }
+    if arguments.type in TYPES:
+        kind = getattr(ifeature, TYPES[arguments.type].replace("-", "_"))
+        given |= {"nlag": ("lag", arguments.nlag), "gap": ("gap", arguments.gap)}
+    elif None in (arguments.raactype, arguments.gap_lambda):
+        raise ParameterError(f"{arguments.type} needs --raactype and --gap_lambda")
+    else:
+        kind, step = (
+            ifeatureomega.psekraac,
+            "gap" if arguments.subtype in (None, "g-gap") else "lag",
+        )
+        given["raactype"] = "groups", f"psekraac{arguments.type[4:]}-{arguments.raactype}"
+        given["gap_lambda"] = step, arguments.gap_lambda
+    for flag in ("nlag", "gap", "raactype", "gap_lambda", "path", "train", "label"):
+        given.setdefault(flag, ("", getattr(arguments, flag)))  # no descriptor takes ""
     for flag, (name, value) in given.items():
         if value is not None and name not in kind.checks:
             raise ParameterError(f"--{flag} does not apply to {arguments.type}")

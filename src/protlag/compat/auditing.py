@@ -4,6 +4,8 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
+from io import StringIO
 from reprlib import repr as brief
 from time import perf_counter
 from typing import Any
@@ -57,7 +59,8 @@ class Audit:
     ) -> None:
         started = perf_counter()
         try:
-            theirs = ask_tool()
+            with redirect_stdout(StringIO()):  # protlag has already printed what the tool prints
+                theirs = ask_tool()
         except Exception as error:
             theirs = error
         if copies is not arguments and theirs is None:

@@ -66,6 +66,9 @@ def _read(file: Location) -> dict[str, Any]:
 
 def _get_descriptor(owner: str, self: Any, descriptor: str) -> None:
     require(descriptor in TYPES[owner], "protlag has no fast path for this type")
+    for name in (descriptor.split()[0], descriptor.replace(" ", "_")):
+        if method := getattr(self, f"_{name}", None):
+            require(method.__module__.startswith(TOOL), f"the script has its own _{name}")
     if owner != "iProtein":
         require(self.sequence_type == owner[1:], f"the tool does not take this for {owner[1:]}")
     require(self.fasta_list, "there is no record")
@@ -101,11 +104,11 @@ def _numbers(self: Any) -> Floats:
 
 
 def _write_table(self: Any, file: Location, separator: str, index: object, header: object) -> bool:
-    require(Path(file).suffix in ("", ".csv", ".tsv", ".txt"), "pandas may compress this file")
     require(type(self.encodings) is pandas.DataFrame, "there is no data frame to write")
     frame = self.encodings
     try:
         values, names, ids = _numbers(self), list(frame.columns), list(frame.index)
+        require(Path(file).suffix in ("", ".csv", ".tsv", ".txt"), "")  # pandas may compress others
         require(frame.index.name is None and isinstance(header, bool), "")
         require(are_plain(ids * bool(index) + names * bool(header)) and os.linesep == "\n", "")
     except (NotCovered, TypeError):

@@ -11,7 +11,7 @@ from typing import Any, get_args
 import numpy as np
 
 from . import tools
-from .routing import FAST_PATHS, Function, OtherType, answer
+from .routing import FAST_PATHS, Function, OtherType, answer, unless_edited
 from .swapping import unpatched
 
 # The tools treat other types in their own ways: protpy ignores a lag that is a numpy integer.
@@ -68,7 +68,8 @@ def stand_in_for_tool(namespace: dict[str, Any], unrouted: Sequence[str] = ()) -
         if isinstance(function, FunctionType) and name not in unrouted:
             function.__name__ = function.__qualname__ = name
             function.__module__ = own
-            namespace[name] = routed(module, name, function)
+            drop_in = unless_edited(routed(module, name, function), namespace)
+            namespace[name] = wraps(function)(drop_in)
 
     def __getattr__(name: str) -> Any:
         is_installed = tools.is_installed(tools.package_of(module))

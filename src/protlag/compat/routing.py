@@ -35,6 +35,19 @@ def require(condition: object, otherwise: str) -> None:
         raise NotCovered(otherwise)
 
 
+def unless_edited(function: Function, namespace: dict[str, Any], *watched: type) -> Function:
+    """The function, refusing calls while a script has changed one of a module's tables."""
+    kinds = (dict, list, tuple, str, *watched)
+    first = deepcopy({k: v for k, v in namespace.items() if type(v) in kinds and k[:2] != "__"})
+    reason = f"the script has changed {namespace['__name__']}, which protlag cannot follow"
+
+    def guarded(*arguments: object, **keywords: object) -> Any:
+        require(first.items() <= namespace.items(), reason)
+        return function(*arguments, **keywords)
+
+    return guarded
+
+
 def is_answering() -> bool:
     """Whether this is within a fast path."""
     return _side.get() == "protlag"

@@ -28,8 +28,9 @@ def swap(module: ModuleType) -> None:
         import_module(tools.drop_in_name(name))
     for path, fast in routing.FAST_PATHS.get(name, {}).items():
         function = reduce(lambda owner, part: getattr(owner, part, None), path.split("."), module)  # type: ignore[arg-type, return-value]
-        if not why_not:
-            _replace(function, partial(routing.answer, f"{package}.{path}", fast))
+        if not why_not and isinstance(function, FunctionType):
+            guarded = routing.unless_edited(fast, function.__globals__, FunctionType)
+            _replace(function, partial(routing.answer, f"{package}.{path}", guarded))
     if auditing.AUDIT:
         for path, function in list(vars(module).items()):
             if path[0] != "_" and getattr(function, "__module__", None) == name:

@@ -36,21 +36,14 @@ TYPES = {
     **{"CTriad": "conjoint-triad", "KSCTriad": "ksctriad"},
 }
 
-ifeature = Tool(
-    "ifeature",
-    "iFeature",
-    deletes_unknown=True,
-    partitions=PARTITIONS,
-    column_templates=CTD_COLUMNS,
-)
-ifeatureomega = Tool(
-    "ifeatureomega",
-    "iFeatureOmega",
-    deletes_unknown=True,
-    partitions=PARTITIONS,
-    column_templates=CTD_COLUMNS,
-    lag=3,
-)
+HABITS = {
+    "deletes_unknown": True,
+    "partitions": PARTITIONS,
+    "column_templates": CTD_COLUMNS,
+    "third_is_the_rest": True,
+}
+ifeature = Tool("ifeature", "iFeature", **HABITS)
+ifeatureomega = Tool("ifeatureomega", "iFeatureOmega", lag=3, **HABITS)
 
 for size, name in enumerate(("aac", "dpc", "tpc"), 1):
     ifeature.define(name, words.OrderedWords, size=size, zeros_from=0)
@@ -92,31 +85,8 @@ for tool, gap, of_words, of_pairs in (
 
 # iFeature has the entries of an earlier AAindex, and one of them with other values.
 KNOWN_IDS = tuple(name for name in aaindex_ids() if not name.startswith("KARS16"))
-MONM990201 = Scale(
-    "MONM990201",
-    (
-        0.4,
-        0.7,
-        15,
-        1.3,
-        0.3,
-        1.1,
-        1.4,
-        0.5,
-        1.4,
-        0.3,
-        0.5,
-        1.6,
-        1.6,
-        1.4,
-        1.5,
-        0.9,
-        0.7,
-        0.4,
-        0.9,
-        0.9,
-    ),
-)
+_TENTHS = (4, 7, 150, 13, 3, 11, 14, 5, 14, 3, 5, 16, 16, 14, 15, 9, 7, 4, 9, 9)
+MONM990201 = Scale("MONM990201", tuple(value / 10 for value in _TENTHS))
 
 
 def own_scales(names: Iterable[str]) -> tuple[str | Scale, ...]:

@@ -143,6 +143,7 @@ def descriptor_for(owner: str, name: str, settings: dict[str, Any], length: int)
     kind = TYPES[owner][name]
     family, parameters = getattr(ifeatureomega, kind.convention), {}
     for key in kind.keys.split():
+        require(key in settings, f"the parameters of {name} lack {key!r}")
         value = settings[key]
         require(type(value) in (int, float, str), f"{key} is of type {type(value).__name__}")
         if key in PARAMETERS:

@@ -29,6 +29,7 @@ propy = Tool(
     order=E_BEFORE_Q,
     zeros_from=1,
     rounded=True,
+    signs_empty_sums=True,
     property_names=dict(zip(CLASSIC_SCALES, SCALE_NAMES, strict=True)),
 )
 propy.define("aac", words.SeparateWords, factor=100, decimals=3)
@@ -38,7 +39,9 @@ propy.define("aac-fractions", words.SeparateWords, decimals=3)
 
 percent = {"lag": 10, "total": 100, "term_factor": 100, "zeros_from": None}
 propy.define("paac", pseudo.PAAC, templates=("PAAC{}",), **percent)
-propy.define("apaac", pseudo.APAAC, templates=("APAAC{}",), weight=0.5, **percent)
+propy.define(
+    "apaac", pseudo.APAAC, templates=("APAAC{}",), weight=0.5, residues_add_pairs=True, **percent
+)
 propy.define("socn", pseudo.SOCN, lag=45, template="tau{}{}", matrix_names=("sw", "grant", ""))
 propy.define("qso", pseudo.QSO, total=1, templates=("QSO{}{}",), matrix_names=("SW", "grant", ""))
 

@@ -23,6 +23,7 @@ protlearn = Tool(
     "protlearn",
     "protlearn",
     last_lag_only=True,
+    numpy_standardizes=True,
     partitions=PARTITIONS,
     column_templates={
         "C": ["{name}-G1", "{name}-G2", "{name}-G3"],

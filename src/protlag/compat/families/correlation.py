@@ -14,13 +14,16 @@ from ...descriptors.channels import channel_outermost
 from ...errors import ParameterError
 from ...kernels import UNDEFINED, Floats, Integers, Job, Scales, Statistic
 from ...kernels._decimals import find_near_ties, round_exactly
-from ...kernels.scales import MAX_DECIMALS
 from ...tables import CLASSIC_SCALES, PROTEIN, as_scales, group_coding, kernel_scales, scale_name
+from ...tables.scales import raw_scales
 from . import ties
 from .base import SequenceConvention
-from .pseudo import scale_values
 
 ANY_RESIDUE = group_coding((PROTEIN.letters,))
+
+
+def scale_values(scales: Scales) -> Floats:
+    return (scales.levels - scales.terms[:, :1]) * scales.terms[:, 1:2]
 
 
 class Correlation(SequenceConvention):
@@ -33,8 +36,10 @@ class Correlation(SequenceConvention):
     statistic: ClassVar[Statistic]
     template: ClassVar[str] = "{}.lag{}"
     property_names: ClassVar[Mapping[str, str]] = {}
+    scale_order: ClassVar[str] = ""  # in which a scale is added up, if that is not `order`
     last_lag_only: ClassVar[bool] = False
     constant_is_zero: ClassVar[bool] = False  # in place of NaN, where a property does not vary
+    signs_empty_sums: ClassVar[bool] = False  # past the end, 0 / (L - lag) is -0.0
     decimals: ClassVar[int | None] = None
 
     @property
@@ -59,13 +64,6 @@ class Correlation(SequenceConvention):
         return kernel_scales(self.properties)
 
     @cached_property
-    def raw_scales(self) -> Floats:
-        """The values as they were written, if that was with few decimals."""
-        scales = kernel_scales(self.properties, standardize=False)
-        values = scale_values(scales)
-        return np.where(np.isfinite(scales.terms[:, 2:]), values.round(MAX_DECIMALS), values)
-
-    @cached_property
     def channels(self) -> Integers:
         return np.array([(index, index) for index in range(len(self.properties))], np.int64)
 
@@ -82,20 +80,37 @@ class Correlation(SequenceConvention):
             out[:] = every_lag[:, :, -1]
         else:
             self.correlate(batch, channel_outermost(out, len(self.channels)), job)
+        if self.decimals is not None:
+            for record, column in (
+                *find_near_ties(out, self.decimals),
+                *self.zeros(batch, out, job),
+            ):
+                self.settle(batch[record], out[record], column)
+            round_exactly(out, self.decimals)
         if self.constant_is_zero and np.count_nonzero(job.flags):
             out[np.isnan(out)] = 0
             job.flags[:] &= ~np.uint8(UNDEFINED)
-        if self.decimals is not None:
-            for record, column in find_near_ties(out, self.decimals):
-                self.settle(batch[record], out[record], column)
-            round_exactly(out, self.decimals)
+
+    def zeros(self, batch: Sequences, out: Floats, job: Job) -> list[list[int]]:
+        """Sign the empty sums, and find the other zeros, whose sign rounding errors decide."""
+        if not np.count_nonzero(are_zero := np.abs(out) < 1e-12):
+            return []
+        pairs = batch.lengths[:, None] - 1 - np.arange(out.shape[1]) % self.lag
+        if self.signs_empty_sums:
+            np.copyto(out, np.copysign(0.0, pairs), where=pairs <= 0)
+        return np.argwhere(are_zero & (pairs > 0) & (job.flags & UNDEFINED == 0)[:, None]).tolist()
 
     def settle(self, sequence: str, row: Floats, column: int) -> None:
-        """Compute again a value that lies on a rounding tie."""
+        """Compute again a value that lies on a rounding tie or on 0."""
         channel, lag = divmod(column, self.lag)
-        scale = dict(zip(PROTEIN.letters, self.raw_scales[channel].tolist(), strict=True))
+        scale = dict(
+            zip(PROTEIN.letters, raw_scales(self.properties)[channel].tolist(), strict=True)
+        )
         if set(sequence) <= scale.keys():
-            z = ties.standardized({letter: scale[letter] for letter in self.order})
+            z = ties.standardized(
+                {letter: scale[letter] for letter in self.scale_order or self.order}
+            )
+            z = {letter: z[letter] for letter in self.order}
             row[column] = self.in_steps(sequence, z, lag + 1)
 
     def in_steps(self, sequence: str, z: Mapping[str, float], lag: int) -> float:
@@ -144,7 +159,8 @@ class OptionallyRawMoreauBroto(MoreauBroto):
 
     @cached_property
     def _raw_products(self) -> Floats:
-        return self.raw_scales[:, :, None] * self.raw_scales[:, None]
+        values = raw_scales(self.properties)
+        return values[:, :, None] * values[:, None]
 
     def correlate(self, batch: Sequences, out: Floats, job: Job) -> None:
         if self.standardize:

@@ -39,6 +39,7 @@ class CTD(SequenceConvention):
     column_templates: ClassVar[Mapping[str, list[str]]] = {}
     member_zero_is_last: ClassVar[bool] = False
     unknown_in_length: ClassVar[bool] = False
+    third_is_the_rest: ClassVar[bool] = False  # 1 less the other two shares, for the last digit
     decimals: ClassVar[int | None] = None
 
     def validate(self) -> None:
@@ -80,6 +81,9 @@ class CTD(SequenceConvention):
         if "D" in self.parts and self.member_zero_is_last:
             few = composition * residues < 3.5  # so that m // 4 is 0
             np.copyto(distribution[:, 1::5], distribution[:, 4::5], where=few)
+        if self.third_is_the_rest:
+            rest = 1 - composition[:, ::3] - composition[:, 1::3]
+            np.copyto(composition[:, 2::3], rest, where=batch.lengths[:, None] > 0)
         if self.unknown_in_length and residues.sum() < len(batch.letters):
             lengths = batch.lengths[:, None]
             composition[:] = np.rint(composition * residues) / np.maximum(lengths, 1)

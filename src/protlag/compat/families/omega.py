@@ -59,7 +59,7 @@ class ReducedTuples(SequenceConvention):
         "k": integer(1, 3),
         "model": one_of("g-gap", "lambda-correlation"),
         "gap": integer(0),
-        "lag": integer(1),
+        "lag": integer(0),
     }
     deletes_unknown = True
     reach = 0

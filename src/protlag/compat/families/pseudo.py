@@ -9,26 +9,14 @@ import numpy as np
 from ...batches import Sequences
 from ...core.labels import Labels, lags
 from ...core.parameters import integer, not_negative
-from ...descriptors.channels import each_with_itself, lag_outermost
-from ...kernels import UNDEFINED, Floats, Job, Scales, Statistic
+from ...kernels import UNDEFINED, Floats, Job
 from ...kernels._decimals import find_near_ties, round_exactly
-from ...tables import (
-    PROTEIN,
-    Matrix,
-    as_matrix,
-    as_scales,
-    kernel_scales,
-    matrix_values,
-    scale_name,
-)
-from .base import SequenceConvention
-from .ties import python_sum, sum_is_compensated
+from ...tables import PROTEIN, Matrix, as_matrix, as_scales, matrix_values, scale_name
+from ...tables.scales import raw_scales
+from .base import Q_BEFORE_E, SequenceConvention
+from .ties import python_sum, standardized, sum_is_compensated
 
 MATRICES = ("schneider-wrede", "grantham")
-
-
-def scale_values(scales: Scales) -> Floats:
-    return (scales.levels - scales.terms[:, :1]) * scales.terms[:, 1:2]
 
 
 class Weighted(SequenceConvention):
@@ -41,6 +29,7 @@ class Weighted(SequenceConvention):
     # With None the residues are counts, and nothing is rounded. Else they are shares of this total.
     total: ClassVar[int | None] = None
     numpy_rounds_residues: ClassVar[bool] = False  # numpy scales first, so its ties differ
+    residues_add_pairs: ClassVar[bool] = False  # their denominator first adds each lag's terms
     decimals: ClassVar[int] = 3
     term_factor: ClassVar[int] = 1
 
@@ -51,19 +40,27 @@ class Weighted(SequenceConvention):
                 out *= self.total
             round_exactly(out, 3)
 
+    def _denominators(self, terms: Floats, job: Job, by_sum: bool = True) -> Floats:
+        sums = np.add.accumulate(terms, 1)[:, -1:]  # from left to right, for the last digit
+        if by_sum and self.total and sum_is_compensated():
+            sums = np.array([[python_sum(row)] for row in terms.tolist()])
+        denominators = sums * self.weight + 1.0
+        if np.count_nonzero(denominators) < len(terms):
+            job.flags[denominators[:, 0] == 0] |= UNDEFINED
+            denominators[denominators == 0] = np.nan
+        return denominators
+
     def weigh(self, rows: Floats, job: Job) -> None:
         """Finish rows of 20 residues and their lag terms. A negative denominator is used as is."""
         terms = rows[:, 20:]
         if self.lag:
-            sums = np.add.accumulate(terms, 1)[:, -1:]  # from left to right, for the last digit
-            if self.total and sum_is_compensated():
-                sums = np.array([[python_sum(row)] for row in terms.tolist()])
-            denominators = sums * self.weight + 1.0
-            if np.count_nonzero(denominators) < len(rows):
-                job.flags[denominators[:, 0] == 0] |= UNDEFINED
-                denominators[denominators == 0] = np.nan
+            of_terms = of_residues = self._denominators(terms, job)
+            if self.residues_add_pairs:
+                by_lag = terms.reshape(len(rows), self.lag, terms.shape[1] // self.lag).sum(axis=2)
+                of_residues = self._denominators(by_lag, job, False)
             terms *= self.weight
-            rows /= denominators
+            terms /= of_terms
+            rows[:, :20] /= of_residues
         if self.total:
             if self.term_factor != 1:
                 terms *= self.term_factor
@@ -83,7 +80,8 @@ class PAAC(Weighted):
     # A single template numbers all the columns.
     templates: ClassVar[tuple[str, ...]] = ("Xc1.{}", "Xc2.lambda{0}")
     property_names: ClassVar[Mapping[str, str]] = {}
-    statistic: ClassVar[Statistic] = Statistic.SQUARED_DIFFERENCE
+    in_series: ClassVar[bool] = False  # a product for each property, not their mean difference
+    numpy_standardizes: ClassVar[bool] = False  # numpy adds in another order than Python
 
     @property
     def cost(self) -> int:
@@ -92,7 +90,7 @@ class PAAC(Weighted):
     @cached_property
     def series(self) -> list[str]:
         """What each term at one lag stands for."""
-        if self.statistic != Statistic.PRODUCT:
+        if not self.in_series:
             return ["all"]
         return [self.property_names.get(name, name) for name in map(scale_name, self.properties)]
 
@@ -102,39 +100,38 @@ class PAAC(Weighted):
         terms = Labels(self.templates[1], lags(self.lag), self.series)
         return Labels(self.templates[0], self.order) + terms
 
-    @cached_property
-    def scales(self) -> Scales:
-        return kernel_scales(self.properties)
+    def _standardized(self, values: Floats) -> list[float]:
+        by_letter = {letter: values.item(PROTEIN.letters.index(letter)) for letter in Q_BEFORE_E}
+        if self.numpy_standardizes:
+            listed = np.array(list(by_letter.values()))
+            return ((values - listed.mean()) / listed.std()).tolist()
+        return list(map(standardized(by_letter).__getitem__, PROTEIN.letters))
 
     @cached_property
     def pair_terms(self) -> Floats:
-        """For each series, the rounded term of each pair of residues."""
-        values = scale_values(self.scales)
-        if self.statistic == Statistic.PRODUCT:
+        """For each series, the term of each pair of residues, with the tools' last digits."""
+        values = np.array(list(map(self._standardized, raw_scales(self.properties))))
+        if self.in_series:
             tables = values[:, :, None] * values[:, None]
         else:
-            tables = ((values[:, :, None] - values[:, None]) ** 2).mean(axis=0, keepdims=True)
-        round_exactly(tables.reshape(-1, 20), 3)
+            squares = (values[:, :, None] - values[:, None]).astype(object) ** 2  # Python's pow
+            tables = squares.astype(float).mean(axis=0, keepdims=True)
+        if self.total:
+            round_exactly(tables.reshape(-1, 20), 3)
         return tables
 
     def correlate(self, batch: Sequences, out: Floats, job: Job) -> None:
-        letters, coding, count = batch.letters, PROTEIN.coding(), len(self.series)
-        if not self.total:
-            channels, terms = each_with_itself(len(self.properties)), lag_outermost(out, count)
-            job.kernels.scale_products(
-                job, letters, coding, self.scales, channels, self.statistic, terms
-            )
-            return
         means = np.empty((len(out), self.lag))
-        for index in range(count):
-            job.kernels.lagged_lookups(job, letters, coding, self.pair_terms[index], means)
-            if sum_is_compensated():
+        for index, table in enumerate(self.pair_terms):
+            job.kernels.lagged_lookups(job, batch.letters, PROTEIN.coding(), table, means)
+            if self.total and sum_is_compensated():
                 for record, column in find_near_ties(means, 3):
                     codes = list(map(PROTEIN.letters.index, batch[record]))
-                    terms = self.pair_terms[index][codes[: -column - 1], codes[column + 1 :]]
+                    terms = table[codes[: -column - 1], codes[column + 1 :]]
                     means[record, column] = python_sum(terms.tolist()) / len(terms)
-            out[:, index::count] = means
-        round_exactly(out, 3)
+            out[:, index :: len(self.series)] = means
+        if self.total:
+            round_exactly(out, 3)
 
     def fill(self, batch: Sequences, out: Floats, job: Job) -> None:
         self.count_residues(batch, out[:, :20], job)
@@ -149,7 +146,7 @@ class APAAC(PAAC):
 
     templates = ("Pc1.{}", "Pc2.{1}.{0}")
     property_names = {"hydrophobicity": "Hydrophobicity", "hydrophilicity": "Hydrophilicity"}
-    statistic = Statistic.PRODUCT
+    in_series = True
 
 
 class SOCN(SequenceConvention):

@@ -23,7 +23,7 @@ def sum_is_compensated() -> bool:
 
 def total(values: Iterable[float]) -> float:
     """From left to right, as `sum` did before Python 3.12."""
-    return reduce(add, values)
+    return reduce(add, values, 0.0)
 
 
 def deviation(values: list[float], ddof: int) -> float:

@@ -12,11 +12,10 @@ from ...batches import Sequences
 from ...core.labels import Labels
 from ...core.parameters import integer, true_or_false
 from ...descriptors import ConjointTriad
-from ...descriptors.composition import dipeptide_deviations
 from ...errors import ParameterError
 from ...kernels import Coding, Floats, Job
 from ...kernels._decimals import round_exactly
-from ...tables import group_coding
+from ...tables import group_coding, read_numbers
 from .base import ALPHABETICAL, RESIDUES, SequenceConvention
 
 NAMED_ORDERS = {
@@ -194,8 +193,19 @@ class Deviations(OrderedWords):
 
     size = 2
 
+    @cached_property
+    def _expected(self) -> Floats:
+        codons = np.take(
+            read_numbers("codons")["codons"], list(map(ALPHABETICAL.index, self.order))
+        )
+        return np.outer(codons / 61, codons / 61).ravel()
+
     def count(self, batch: Sequences, out: Floats, job: Job) -> None:
-        dipeptide_deviations(batch, out, job, self.order)
+        """In the tools' steps. The core's kernel is faster, but its last digits differ."""
+        pairs, mean = np.empty((len(out), 1), np.int64), self._expected
+        job.kernels.word_counts(job, batch.letters, self.coding, (0, 1), out, totals=pairs[:, 0])
+        spreads = np.sqrt(mean * (1 - mean) / np.maximum(pairs, 1))
+        np.divide(out - mean, spreads, out=out, where=pairs > 0)
 
 
 class Triads(Words):

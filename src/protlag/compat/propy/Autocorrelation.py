@@ -5,18 +5,20 @@ CalculateEachKAuto, CalculateKAuto and one for each property, such as CalculateM
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from ...tables import CLASSIC_SCALES
+from ...tables import CLASSIC_SCALES, Scale
 from ..calls import as_scale, made
 from ..conventions.propy import SCALE_NAMES, propy
+from ..families.base import Q_BEFORE_E
 from ..modules import stand_in_for_tool
 from ..routing import require
-from . import AALetter as AALetter
 from ._shared import NormalizeEachAAP, SequenceError, Values, add_function, as_dict, scale_dict
 
 __all__ = ["CalculateAutoTotal", "NormalizeEachAAP"]
 
+AALetter = list(Q_BEFORE_E)
 _KINDS = {"NormalizedMoreauBroto": propy.moreau_broto, "Moran": propy.moran, "Geary": propy.geary}
 _AAPropertyName, _AAProperty = SCALE_NAMES, tuple(map(scale_dict, CLASSIC_SCALES))
 globals().update(zip(_AAPropertyName, _AAProperty, strict=True))
@@ -42,10 +44,17 @@ def _fixed(kind: Any, properties: tuple[str, ...]) -> Callable[[str], Values]:
     return function
 
 
+@lru_cache
+def _with_scale(kind: Any, scale: Scale, order: str) -> Any:
+    descriptor = kind(properties=scale)
+    descriptor._keep("scale_order", order)  # that of the user's dict, which decides a tie
+    return descriptor
+
+
 def _add_functions(name: str, kind: Any) -> None:
     def each(ProteinSequence: str, AAP: Values, AAPName: str) -> Values:
         require(AAPName, "AAPName is empty")
-        return _values(made(kind, properties=as_scale(AAP, AAPName)), ProteinSequence)
+        return _values(_with_scale(kind, as_scale(AAP, AAPName), "".join(AAP)), ProteinSequence)
 
     def several(
         ProteinSequence: str, AAProperty: Sequence[Values], AAPropertyName: Sequence[str]

@@ -10,7 +10,9 @@ from ._shared import Values
 
 __all__ = ["GetProDes"]
 
-_correlations: Any = Autocorrelation  # whose functions are made in a loop
+# The functions of these two are made in loops.
+_correlations: Any = Autocorrelation
+_pseudo: Any = PseudoAAC
 
 
 class GetProDes:
@@ -20,7 +22,10 @@ class GetProDes:
     Version = 1.0
 
     def __init__(self, ProteinSequence: str = "") -> None:
-        self.ProteinSequence = ProteinSequence
+        if len(ProteinSequence):
+            self.ProteinSequence = ProteinSequence
+        else:  # as propy3 does, whose methods then raise AttributeError
+            print("You must input a protein sequence when constructing a object. It is a string!")
 
     def GetAAComp(self) -> Values:
         return AAComposition.CalculateAAComposition(self.ProteinSequence)
@@ -45,26 +50,24 @@ class GetProDes:
         return each(self.ProteinSequence, AAP, AAPName)
 
     def GetMoranAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
-        each = _correlations.CalculateEachMoranAuto
-        return each(self.ProteinSequence, AAP, AAPName)
+        return _correlations.CalculateEachMoranAuto(self.ProteinSequence, AAP, AAPName)
 
     def GetGearyAutop(self, AAP: Values | None = None, AAPName: str = "p") -> Values:
-        each = _correlations.CalculateEachGearyAuto
-        return each(self.ProteinSequence, AAP, AAPName)
+        return _correlations.CalculateEachGearyAuto(self.ProteinSequence, AAP, AAPName)
 
     def GetCTD(self) -> Values:
         return CTD.CalculateCTD(self.ProteinSequence)
 
     def GetPAAC(self, lamda: int = 10, weight: float = 0.05) -> Values:
-        return PseudoAAC._GetPseudoAAC(self.ProteinSequence, lamda, weight)
+        return _pseudo._GetPseudoAAC(self.ProteinSequence, lamda, weight)
 
     def GetPAACp(
         self, lamda: int = 10, weight: float = 0.05, AAP: Sequence[Values] | None = None
     ) -> Values:
-        return PseudoAAC.GetPseudoAAC(self.ProteinSequence, lamda, weight, AAP)
+        return _pseudo.GetPseudoAAC(self.ProteinSequence, lamda, weight, AAP)
 
     def GetAPAAC(self, lamda: int = 10, weight: float = 0.5) -> Values:
-        return PseudoAAC.GetAPseudoAAC(self.ProteinSequence, lamda, weight)
+        return _pseudo.GetAPseudoAAC(self.ProteinSequence, lamda, weight)
 
     def GetSOCN(self, maxlag: int = 45) -> Values:
         return Order.GetSequenceOrderCouplingNumberTotal(self.ProteinSequence, maxlag)
@@ -93,7 +96,9 @@ class GetProDes:
         return {
             **self.GetAAComp(),
             **self.GetDPComp(),
-            **Autocorrelation.CalculateAutoTotal(self.ProteinSequence),
+            **self.GetMoreauBrotoAuto(),
+            **self.GetMoranAuto(),
+            **self.GetGearyAuto(),
             **self.GetCTD(),
             **self.GetPAAC(paac_lamda, paac_weight),
             **self.GetAPAAC(apaac_lamda, apaac_weight),

@@ -1,5 +1,6 @@
 """Coupling numbers and quasi-sequence-order. A suffix of 1 gives the residues, and 2 the terms."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
@@ -12,7 +13,7 @@ from ..conventions.propy import propy
 from ..modules import stand_in_for_tool
 from ..routing import require
 from . import AALetter as AALetter
-from ._shared import Values, add_function, as_dict, values_of
+from ._shared import PARTS, Values, add_function, as_dict, values_of
 
 __all__ = [
     "GetAAComposition",
@@ -30,8 +31,7 @@ _Distance1, _Distance2 = (
     for name in ("schneider-wrede", "grantham")
 )
 _FRACTIONS = propy.aac_fractions()
-_RESIDUES, _TERMS, _ALL = slice(20), slice(20, None), slice(None)
-_recent: list[tuple[Values, Matrix]] = []
+_recent: deque[tuple[Values, Matrix]] = deque(maxlen=4)
 
 
 def _with_matrix(kind: Any, matrix: Any, **parameters: Any) -> Any:
@@ -48,13 +48,13 @@ class _Rows(tuple[tuple[float, ...], ...]):
 def _frozen(matrix: Any) -> Matrix:
     """Checking 400 distances takes longer than using them, so the last few are remembered."""
     require(type(matrix) is dict, "distancematrix is not a dict")
-    for distances, rows in _recent:
+    for distances, rows in tuple(_recent):  # a copy, which no other thread changes
         if distances == matrix:
             return rows
     require(set(_PAIRS) <= matrix.keys(), "distancematrix lacks a pair")
     require({int, float}.issuperset(map(type, matrix.values())), "a distance is no plain number")
     rows = _Rows(as_matrix(matrix))  # type: ignore[arg-type]
-    _recent[:] = [(dict(matrix), rows), *_recent[:3]]
+    _recent.appendleft((dict(matrix), rows))
     return rows
 
 
@@ -63,7 +63,7 @@ def _keys(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{number}" for number in range(1, count + 1)]
 
 
-def _numbered(prefix: str, descriptor: Any, sequence: str, part: slice = _ALL) -> Values:
+def _numbered(prefix: str, descriptor: Any, sequence: str, part: slice = PARTS[""]) -> Values:
     keys, values = _keys(prefix, descriptor.width), values_of(descriptor, sequence).tolist()
     return dict(zip(keys[part], values[part], strict=True))
 
@@ -129,16 +129,16 @@ def _one_matrix(prefix: str, part: slice, usual: Values | None) -> Callable[...,
     return function
 
 
-GetQuasiSequenceOrderp = _one_matrix("QSO", _ALL, None)
+GetQuasiSequenceOrderp = _one_matrix("QSO", PARTS[""], None)
 add_function(globals(), "GetQuasiSequenceOrderp", GetQuasiSequenceOrderp)
-for _digit, _part in (("1", _RESIDUES), ("2", _TERMS)):
+for _digit in "12":
     for _suffix, _prefix, _usual in (
         ("", "QSO", None),
         ("SW", "QSOSW", _Distance1),
         ("Grant", "QSOgrant", _Distance2),
     ):
         _name = f"GetQuasiSequenceOrder{_digit}{_suffix}"
-        add_function(globals(), _name, _one_matrix(_prefix, _part, _usual))
+        add_function(globals(), _name, _one_matrix(_prefix, PARTS[_digit], _usual))
 
 
 stand_in_for_tool(globals())

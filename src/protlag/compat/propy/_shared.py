@@ -7,12 +7,14 @@ from ...errors import InputError
 from ...kernels import Floats
 from ...tables import PROTEIN, Scale, read_numbers
 from ..calls import as_scale, replacing, row_of
-from ..families.base import E_BEFORE_Q, RESIDUES, Convention
+from ..families.base import Q_BEFORE_E, RESIDUES, Convention
 from ..families.ties import standardized
 from ..routing import require
 
 Values = dict[str, float]
 
+# What the suffix of a function's name chooses: everything, the residues or the lag terms
+PARTS = {"": slice(None), "1": slice(20), "2": slice(20, None)}
 _OTHERS_AS_X = replacing(RESIDUES, b"X")
 
 
@@ -31,8 +33,11 @@ def values_of(descriptor: Convention, sequence: str, any_letter: bool = False) -
         raise SequenceError(error.cause) from None
 
 
-def as_dict(descriptor: Convention, sequence: str, any_letter: bool = False) -> Values:
-    return dict(zip(descriptor.keys, values_of(descriptor, sequence, any_letter).tolist()))  # noqa: B905
+def as_dict(
+    descriptor: Convention, sequence: str, any_letter: bool = False, part: slice = PARTS[""]
+) -> Values:
+    values = values_of(descriptor, sequence, any_letter)[part].tolist()
+    return dict(zip(descriptor.keys[part], values, strict=True))
 
 
 def frozen_scales(given: Any) -> tuple[Scale, ...]:
@@ -41,8 +46,11 @@ def frozen_scales(given: Any) -> tuple[Scale, ...]:
 
 
 def scale_dict(name: str) -> Values:
-    values = read_numbers("protein_scales")[name]
-    return {letter: values[PROTEIN.letters.index(letter)] for letter in E_BEFORE_Q}
+    """One of propy3's tables. Those of pK and pI repeat Arg's value for Asn."""
+    values = dict(zip(PROTEIN.letters, read_numbers("protein_scales")[name], strict=True))
+    if name in ("pK1", "pK2", "pI"):
+        return values | {"N": values["R"]}
+    return {letter: values[letter] for letter in Q_BEFORE_E}
 
 
 def add_function(namespace: dict[str, Any], name: str, function: Callable[..., Any]) -> None:

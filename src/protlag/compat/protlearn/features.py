@@ -26,29 +26,9 @@ from ..conventions.protlearn import protlearn
 from ..modules import stand_in_for_tool
 from ..routing import OtherType, require
 
-__all__ = [
-    "aac",
-    "aaindex1",
-    "apaac",
-    "atc",
-    "binary",
-    "cksaap",
-    "ctd",
-    "ctdc",
-    "ctdd",
-    "ctdt",
-    "entropy",
-    "geary",
-    "length",
-    "moran",
-    "moreau_broto",
-    "motif",
-    "ngram",
-    "paac",
-    "posrich",
-    "qso",
-    "socn",
-]
+__all__ = ["aac", "aaindex1", "apaac", "atc", "binary", "cksaap", "ctd", "ctdc", "ctdd", "ctdt"]
+__all__ += ["entropy", "geary", "length", "moran", "moreau_broto", "motif", "ngram", "paac"]
+__all__ += ["posrich", "qso", "socn"]
 
 Named = tuple[NDArray[Any], list[str]]
 
@@ -91,7 +71,7 @@ def _trimmed(values: NDArray[Any], names: list[str], remove_zero_cols: bool) -> 
     if not remove_zero_cols:
         return values, list(names)
     kept = np.flatnonzero(values.any(axis=0))
-    return values.take(kept, axis=1), [names[column] for column in kept.tolist()]
+    return values[:, kept], [names[column] for column in kept.tolist()]
 
 
 def aac(
@@ -113,7 +93,7 @@ def aac(
     values, letters = _named(
         made(protlearn.aac, relative=relative), X, start, end, remove_zero_cols
     )
-    return values, "".join(letters)
+    return np.ascontiguousarray(values), "".join(letters)
 
 
 def ngram(
@@ -131,32 +111,6 @@ def cksaap(
     """Counts of the pairs with `k` residues between them."""
     counts, names = _named(made(protlearn.cksaap, gap=k), X, start, end, remove_zero_cols)
     return counts.astype(np.int64), names
-
-
-def paac(
-    X: Any,
-    *,
-    lambda_: int = 30,
-    w: float = 0.05,
-    remove_zero_cols: bool = False,
-    start: int = 1,
-    end: int | None = None,
-) -> Named:
-    """Pseudo amino acid composition."""
-    return _named(made(protlearn.paac, lag=lambda_, weight=w), X, start, end, remove_zero_cols)
-
-
-def apaac(
-    X: Any,
-    *,
-    lambda_: int = 30,
-    w: float = 0.05,
-    remove_zero_cols: bool = False,
-    start: int = 1,
-    end: int | None = None,
-) -> Named:
-    """Amphiphilic pseudo amino acid composition."""
-    return _named(made(protlearn.apaac, lag=lambda_, weight=w), X, start, end, remove_zero_cols)
 
 
 def socn(X: Any, *, d: int = 30, start: int = 1, end: int | None = None) -> tuple[Floats, Floats]:
@@ -227,9 +181,12 @@ def binary(X: Any, *, padding: bool = True, start: int = 1, end: int | None = No
 
 def entropy(X: Any, *, standardize: str = "none", start: int = 1, end: int | None = None) -> Any:
     """Shannon's entropy: a column, or a number for one sequence."""
-    shares = _values(made(protlearn.aac), X, start, end)
+    pieces = _pieces(X, start, end)
+    # protlearn adds the terms in the order in which the residues first occur.
+    order = np.argsort([list(map(piece.find, PROTEIN.letters)) for piece in pieces])
+    shares = np.take_along_axis(rows_of(made(protlearn.aac), pieces), order, axis=1)
     terms = shares * np.log2(shares, out=np.zeros_like(shares), where=shares > 0)
-    values = _standardized(-terms.sum(axis=1, keepdims=True), standardize)
+    values = _standardized(-terms.cumsum(axis=1)[:, -1:], standardize)
     return values if len(values) > 1 else values[0, 0]
 
 
@@ -242,7 +199,7 @@ def length(X: Any, *, method: str = "int") -> Floats:
 
 def motif(X: Any, pattern: str, *, start: int = 1, end: int | None = None) -> Floats:
     """Whether each sequence has the pattern: x is any residue, [AC] either, and {A} any but A."""
-    require(re.fullmatch(r"([A-Zx]|\[[A-Z]+\]|\{[A-Z]\})+", pattern), "the pattern is unusual")
+    require(re.fullmatch(r"([A-Zx]|\[[A-Z]+\]|\{[A-Z]+\})+", pattern), "the pattern is unusual")
     search = re.compile(pattern.translate({ord("x"): ".", ord("{"): "[^", ord("}"): "]"})).search
     return np.array([bool(search(piece)) for piece in _pieces(X, start, end)], float)
 
@@ -252,6 +209,7 @@ def posrich(X: Any, *, position: Any, aminoacid: Any) -> Floats:
     are_lists = type(position) is type(aminoacid) is list
     if not are_lists:
         position, aminoacid = [position], [aminoacid]
+    require(len(position) == len(aminoacid), "position and aminoacid differ in length")
     batch, pairs = packed(_read(X)), list(zip(position, aminoacid, strict=True))
     are_plain = (type(place) is int and letter in tuple(PROTEIN.letters) for place, letter in pairs)
     require(pairs and all(are_plain), "position and aminoacid are not numbers and residues")
@@ -272,6 +230,22 @@ def _at_one_lag(kind: Any) -> Callable[..., Floats]:
     return function
 
 
+def _pseudo(kind: Any) -> Callable[..., Named]:
+    def function(
+        X: Any,
+        *,
+        lambda_: int = 30,
+        w: float = 0.05,
+        remove_zero_cols: bool = False,
+        start: int = 1,
+        end: int | None = None,
+    ) -> Named:
+        """Pseudo amino acid composition, of type 1 (paac) or amphiphilic (apaac)."""
+        return _named(made(kind, lag=lambda_, weight=w), X, start, end, remove_zero_cols)
+
+    return function
+
+
 def _of_classes(kind: Any) -> Callable[..., Named]:
     def function(X: Any, *, start: int = 1, end: int | None = None) -> Named:
         """Conjoint triad counts (ctd), or composition, transition or distribution (ctdc ...)."""
@@ -280,6 +254,7 @@ def _of_classes(kind: Any) -> Callable[..., Named]:
     return function
 
 
+paac, apaac = _pseudo(protlearn.paac), _pseudo(protlearn.apaac)
 moreau_broto = _at_one_lag(protlearn.moreau_broto)
 moran = _at_one_lag(protlearn.moran)
 geary = _at_one_lag(protlearn.geary)

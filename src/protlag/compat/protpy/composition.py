@@ -69,10 +69,8 @@ def dde(sequence: str) -> Any:
 
 
 def _pseudo(kind: Any, sequence: str, lag: int, weight: float, properties: Any) -> Any:
-    lag = usable_lag(sequence, lag, 0)
-    if properties is None:
-        return frame_of(kind, sequence, lag=lag, weight=weight)
-    return frame_of(kind, sequence, lag=lag, weight=weight, properties=properties)
+    own = {} if properties is None else {"properties": properties}
+    return frame_of(kind, sequence, lag=usable_lag(sequence, lag, 0), weight=weight, **own)
 
 
 def pseudo_amino_acid_composition(

@@ -30,12 +30,8 @@ def sequence_order_coupling_number_(
 def sequence_order_coupling_number(
     sequence: str, lag: int = 30, distance_matrix: str = "schneider-wrede"
 ) -> Any:
-    return frame_of(
-        protpy.socn,
-        sequence,
-        lag=usable_lag(sequence, lag),
-        matrix=_matrix("distance_matrix", distance_matrix),
-    )
+    matrix = _matrix("distance_matrix", distance_matrix)
+    return frame_of(protpy.socn, sequence, lag=usable_lag(sequence, lag), matrix=matrix)
 
 
 def sequence_order_coupling_number_all(sequence: str, lag: int = 30) -> Any:
@@ -45,13 +41,8 @@ def sequence_order_coupling_number_all(sequence: str, lag: int = 30) -> Any:
 def quasi_sequence_order(
     sequence: str, lag: int = 30, weight: float = 0.1, distance_matrix: str = "schneider-wrede"
 ) -> Any:
-    return frame_of(
-        protpy.qso,
-        sequence,
-        lag=usable_lag(sequence, lag),
-        weight=weight,
-        matrix=_matrix("distance_matrix", distance_matrix),
-    )
+    matrix, lag = _matrix("distance_matrix", distance_matrix), usable_lag(sequence, lag)
+    return frame_of(protpy.qso, sequence, lag=lag, weight=weight, matrix=matrix)
 
 
 def quasi_sequence_order_all(sequence: str, lag: int = 30, weight: float = 0.1) -> Any:

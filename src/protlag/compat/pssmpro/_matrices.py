@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...batches import Facts, Profiles, as_profiles
+from ...errors import InputError
 from ...io.options import Location
 from ...kernels import Bytes
 from ...kernels._decimals import read_whole_numbers
@@ -46,21 +47,27 @@ def as_strings(profile: Profiles) -> NDArray[np.str_]:
     return np.concatenate((residues, cells), axis=1)
 
 
-def from_strings(matrix: Any, with_percentages: bool) -> Profiles:
+def from_strings(matrix: Any, with_percentages: bool, number: type) -> Profiles:
     """The profile as the matrix now holds it, whoever made or changed it."""
     is_text = type(matrix) is np.ndarray and matrix.dtype.kind == "U" and matrix.ndim == 2
     require(is_text and matrix.shape[1] in (21, 41), "this is not what read_pssm_matrix returns")
     residues = matrix[:, 0].astype("U1").view(np.uint32)
     letters = np.where((residues >= 65) & (residues <= 90), residues, ord("X")).astype(np.uint8)
-    percentages = _numbers(matrix, 21) if with_percentages and matrix.shape[1] >= 41 else None
+    percentages = (
+        _numbers(matrix, 21, float) if with_percentages and matrix.shape[1] >= 41 else None
+    )
     offsets = np.array((0, len(matrix)), np.int64)
-    return Profiles(letters, offsets, range(1), _numbers(matrix, 1), percentages, facts=FACTS)
+    scores = _numbers(matrix, 1, number)
+    return Profiles(letters, offsets, range(1), scores, percentages, facts=FACTS)
 
 
-def _numbers(matrix: NDArray[Any], start: int) -> NDArray[Any]:
+def _numbers(matrix: NDArray[Any], start: int, number: type) -> NDArray[Any]:
     if matrix.dtype.isnative and matrix.size:
         cells = np.ascontiguousarray(matrix).view(np.uint32).reshape(*matrix.shape, -1)
         numbers = np.empty((len(matrix), 20), np.int8)
         if read_whole_numbers(cells, start, numbers):
             return numbers
-    return as_profiles([matrix[:, start : start + 20]]).scores
+    try:
+        return as_profiles([matrix[:, start : start + 20].astype(number)]).scores
+    except ValueError as error:
+        raise InputError(str(error)) from None

@@ -30,6 +30,10 @@ __all__ = ["all_encoders", "create_pssm_profile", "get_all_features", "get_featu
 __all__ += ["read_pssm_matrix", *all_encoders]
 
 FILES_AT_A_TIME = 256
+_OF_WHOLE_SCORES = {  # in which pssmpro fails at a decimal point
+    *(pssmpro.aac_pssm, pssmpro.aadp_pssm, pssmpro.aatp, pssmpro.ab_pssm, pssmpro.d_fpssm),
+    *(pssmpro.pssm_composition, pssmpro.rpm_pssm, pssmpro.s_fpssm),
+}
 
 
 def _read(paths: list[Any]) -> Profiles:
@@ -46,6 +50,8 @@ def _rows(descriptor: Any, profiles: Profiles) -> Floats:
         return rows_of(descriptor, profiles, 0)
     values = rows_of(descriptor, profiles, UNDEFINED)  # an empty mean is NaN in pssmpro too
     require(not np.isnan(values).all(axis=1).any(), "no row of a profile varies")
+    if np.isnan(values).any():
+        _ = np.float64(0) / 0  # warns or raises as the tool's division does, by `np.seterr`
     return values
 
 
@@ -56,7 +62,8 @@ def read_pssm_matrix(input_matrix: Location) -> NDArray[np.str_]:
 
 def _encode(kind: Any, matrix: Any, **parameters: Any) -> Floats:
     with_percentages = kind in (pssmpro.k_separated_bigrams_pssm, pssmpro.tri_gram_pssm)
-    return _rows(made(kind, **parameters), from_strings(matrix, with_percentages))[0]
+    profile = from_strings(matrix, with_percentages, int if kind in _OF_WHOLE_SCORES else float)
+    return _rows(made(kind, **parameters), profile)[0]
 
 
 def _plain(name: str) -> Callable[[Any], Floats]:
