@@ -38,7 +38,8 @@ def require(condition: object, otherwise: str) -> None:
 def unless_edited(function: Function, namespace: dict[str, Any], *watched: type) -> Function:
     """The function, refusing calls while a script has changed one of a module's tables."""
     kinds = (dict, list, tuple, str, *watched)
-    first = deepcopy({k: v for k, v in namespace.items() if type(v) in kinds and k[:2] != "__"})
+    tables = ((k, v) for k, v in namespace.items() if type(v) in kinds and k[:2] != "__")
+    first = deepcopy({name: table for name, table in tables if table})  # an empty one is a cache
     reason = f"the script has changed {namespace['__name__']}, which protlag cannot follow"
 
     def guarded(*arguments: object, **keywords: object) -> Any:
