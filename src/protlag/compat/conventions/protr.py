@@ -8,6 +8,7 @@ protr = Tool(
     "protr",
     order=E_BEFORE_Q,
     first_fastest=True,
+    any_order=True,
     partitions={
         "hydrophobicity": "hydrophobicity",
         "normwaalsvolume": "volume",

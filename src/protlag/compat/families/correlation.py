@@ -1,6 +1,6 @@
 """Autocorrelations and covariances."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from itertools import combinations
 from typing import Any, ClassVar
@@ -91,14 +91,16 @@ class Correlation(SequenceConvention):
             out[np.isnan(out)] = 0
             job.flags[:] &= ~np.uint8(UNDEFINED)
 
-    def zeros(self, batch: Sequences, out: Floats, job: Job) -> list[list[int]]:
+    def zeros(self, batch: Sequences, out: Floats, job: Job) -> Iterable[tuple[int, int]]:
         """Sign the empty sums, and find the other zeros, whose sign rounding errors decide."""
-        if not np.count_nonzero(are_zero := np.abs(out) < 1e-12):
-            return []
-        pairs = batch.lengths[:, None] - 1 - np.arange(out.shape[1]) % self.lag
+        if not len(places := np.flatnonzero((out < 1e-12) & (out > -1e-12))):
+            return ()
+        records, columns = np.divmod(places, out.shape[1])
+        pairs = batch.lengths[records] - 1 - columns % self.lag
         if self.signs_empty_sums:
-            np.copyto(out, np.copysign(0.0, pairs), where=pairs <= 0)
-        return np.argwhere(are_zero & (pairs > 0) & (job.flags & UNDEFINED == 0)[:, None]).tolist()
+            out[records, columns] = np.copysign(0.0, pairs)
+        to_settle = (pairs > 0) & (job.flags[records] & UNDEFINED == 0)
+        return zip(records[to_settle].tolist(), columns[to_settle].tolist(), strict=True)
 
     def settle(self, sequence: str, row: Floats, column: int) -> None:
         """Compute again a value that lies on a rounding tie or on 0."""

@@ -9,10 +9,11 @@ import numpy as np
 from ...batches import Sequences
 from ...core.labels import Labels, lags
 from ...core.parameters import integer, not_negative
-from ...kernels import UNDEFINED, Floats, Job
+from ...descriptors.channels import each_with_itself, lag_outermost
+from ...kernels import UNDEFINED, Floats, Job, Statistic
 from ...kernels._decimals import find_near_ties, round_exactly
 from ...tables import PROTEIN, Matrix, as_matrix, as_scales, matrix_values, scale_name
-from ...tables.scales import raw_scales
+from ...tables.scales import kernel_scales, raw_scales
 from .base import Q_BEFORE_E, SequenceConvention
 from .ties import python_sum, standardized, sum_is_compensated
 
@@ -81,6 +82,7 @@ class PAAC(Weighted):
     templates: ClassVar[tuple[str, ...]] = ("Xc1.{}", "Xc2.lambda{0}")
     property_names: ClassVar[Mapping[str, str]] = {}
     in_series: ClassVar[bool] = False  # a product for each property, not their mean difference
+    any_order: ClassVar[bool] = False  # of the sums, which is faster but moves the last digits
     numpy_standardizes: ClassVar[bool] = False  # numpy adds in another order than Python
 
     @property
@@ -121,6 +123,17 @@ class PAAC(Weighted):
         return tables
 
     def correlate(self, batch: Sequences, out: Floats, job: Job) -> None:
+        if self.any_order:
+            statistic = Statistic.PRODUCT if self.in_series else Statistic.SQUARED_DIFFERENCE
+            scales, channels = (
+                kernel_scales(self.properties),
+                each_with_itself(len(self.properties)),
+            )
+            terms = lag_outermost(out, len(self.series))
+            job.kernels.scale_products(
+                job, batch.letters, PROTEIN.coding(), scales, channels, statistic, terms
+            )
+            return
         means = np.empty((len(out), self.lag))
         for index, table in enumerate(self.pair_terms):
             job.kernels.lagged_lookups(job, batch.letters, PROTEIN.coding(), table, means)
