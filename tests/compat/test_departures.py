@@ -230,3 +230,8 @@ def test_possum_follows_the_fasta_and_matches_by_sequence(tmp_path, capsys):
     fasta.write_text(f">stranger\n{PROTEIN}\n")
     assert main(flags) != 0
     assert "record 'stranger': no profile has this sequence" in capsys.readouterr().err
+
+
+def test_importing_a_lacking_name_says_what_to_install():
+    with pytest.raises(ImportError, match=r"no drop-in for pssmpro.features.window: install"):
+        from protlag.compat.pssmpro.features import window  # noqa: F401

@@ -77,7 +77,7 @@ def stand_in_for_tool(namespace: dict[str, Any], unrouted: Sequence[str] = ()) -
             theirs = import_module(module) if is_installed else None
             public = getattr(theirs, "__all__", dir(theirs))
             return [*names, *(name for name in public if name[0] != "_" and name not in names)]
-        if "__path__" in namespace and name[0] != "_" and tools.has_drop_in(f"{module}.{name}"):
+        if name[0] != "_" and tools.has_drop_in(f"{module}.{name}"):
             return import_module(f"{own}.{name}")
         if is_installed and (name == "__version__" or not name.startswith("__")):
             return getattr(import_module(module), name)
@@ -85,6 +85,8 @@ def stand_in_for_tool(namespace: dict[str, Any], unrouted: Sequence[str] = ()) -
         raise AttributeError(message)
 
     namespace["__getattr__"] = __getattr__
+    # `from ... import` drops that message, but in a package it then asks the finder below.
+    namespace.setdefault("__path__", [])
     if _finder not in sys.meta_path:
         sys.meta_path.append(_finder)
 
