@@ -217,3 +217,11 @@ for cell in {[*cells, "print(first())"]}:
     InteractiveShell.instance().run_cell(cell)
 """
     assert python(text, "script.py", IPYTHONDIR=str(tmp_path)).stdout == "3.0\nt\n"
+
+
+@pytest.mark.skipif(not find_spec("iFeatureOmegaCLI"), reason="needs iFeatureOmegaCLI")
+def test_check_does_not_repeat_what_a_call_prints(python, tmp_path):
+    (tmp_path / "rna.fasta").write_text(">a\nACGUUGCAAC\n")
+    text = "import iFeatureOmegaCLI as omega\nomega.iRNA('rna.fasta').get_descriptor('DPCP')"
+    plain, checked = (python(text, *front, "script.py") for front in ((), (*LAUNCHER, "--check")))
+    assert checked.stdout == plain.stdout != ""

@@ -4,8 +4,6 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
-from io import StringIO
 from reprlib import repr as brief
 from time import perf_counter
 from typing import Any
@@ -59,8 +57,7 @@ class Audit:
     ) -> None:
         started = perf_counter()
         try:
-            with redirect_stdout(StringIO()):  # protlag has already printed what the tool prints
-                theirs = ask_tool()
+            theirs = ask_tool()
         except Exception as error:
             theirs = error
         if copies is not arguments and theirs is None:

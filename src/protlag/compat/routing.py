@@ -17,7 +17,15 @@ Keywords = dict[str, object]
 # For each module of a tool, the fast path of each function or method. One that cannot give the
 # tool's answer raises an exception before it has changed anything.
 FAST_PATHS: dict[str, dict[str, Function]] = {}
-WRITERS = (".get_feature", ".get_all_features", ".to_csv", ".to_tsv", ".to_svm", ".to_arff")
+WRITERS: tuple[str, ...] = (
+    ".get_feature",
+    ".get_all_features",
+    ".to_csv",
+    ".to_tsv",
+    ".to_svm",
+    ".to_arff",
+)
+WRITERS += (".iRNA.get_descriptor('DPCP')",)  # it prints
 
 _side: ContextVar[str | None] = ContextVar("side", default=None)  # that is answering a call
 
