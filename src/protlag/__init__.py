@@ -1,6 +1,8 @@
 """Fixed-length feature vectors from protein sequences and profiles."""
 
+import sys
 from importlib import import_module
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from ._version import __version__ as __version__
@@ -26,6 +28,15 @@ _PACKAGES = ("descriptors", "io", "pipeline", "explaining")
 _BATCHES = ("Profiles", "Sequences", "as_profiles", "as_sequences")
 _SUBMODULES = ("compat", "dask", "plot", "search", "sklearn")
 _EAGER = (DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError)
+# Pickles of 0.1.0 name public objects by these modules, and find them here.
+_MOVED: tuple[str, ...] = (
+    "derived",
+    "derived.sliding",
+    "derived.substitutions",
+    "descriptors.base",
+)
+_MOVED += ("pipeline.files", "pipeline.memory", "pipeline.parts", "pipeline.stream")
+sys.modules.update({f"{__name__}.{name}": sys.modules[__name__] for name in _MOVED})
 
 
 def __getattr__(name: str) -> Any:
@@ -35,7 +46,9 @@ def __getattr__(name: str) -> Any:
         return __dir__()
     for package in ["batches"] if name in _BATCHES else () if name[0] == "_" else _PACKAGES:
         if name in (module := import_module(f".{package}", __name__)).__all__:
-            return globals().setdefault(name, getattr(module, name))
+            if isinstance(found := getattr(module, name), FunctionType):
+                found.__module__ = __name__  # so that a pickled pipeline names the public path
+            return globals().setdefault(name, found)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

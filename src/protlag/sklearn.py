@@ -10,6 +10,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from .batches import Batch
 from .core.encoding import Encoding
 from .core.options import Options, RunKeywords, takes_options
 from .core.sources import Sources
@@ -66,7 +67,9 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: object = None, y: object = None) -> Self:
         """Check the parameters, and note the source of any profiles."""
-        self._encoding()
+        encoding = self._encoding(is_settled=False)
+        if isinstance(X, Batch):
+            encoding.check_windows(X)
         sources = Sources.of(X)  # kept as plain lists, which any later release can unpickle
         self._sources = sources_entry(sources)
         return self
@@ -127,14 +130,14 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             paths[f"descriptor__{name}" + f"_{seen[name]}" * (seen[name] > 1)] = descriptor
         return paths
 
-    def _encoding(self) -> Encoding:
+    def _encoding(self, is_settled: bool = True) -> Encoding:
         given = {name: getattr(self, name) for name in Options.declared()}
         if given["short"] == "skip":
             raise ParameterError(
                 'short="skip" drops rows of X but not of y: use "zero", or "nan" and an imputer'
             )
         sources = sources_in(getattr(self, "_sources", InputEntry()))
-        return Encoding(tuple(self._descriptors()), Options.of(given), sources)
+        return Encoding(tuple(self._descriptors()), Options.of(given), sources, is_settled)
 
     def _gives_pandas(self) -> bool:
         chosen = getattr(self, "_sklearn_output_config", {}).get("transform")
@@ -159,7 +162,7 @@ class Encoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "fill" not in state:  # pickled by 0.1.0
-            state = state | {"descriptor": _mark_old_text(state["descriptor"])}
+            state = state | {"descriptor": _mark_old_text(state["descriptor"]), "padding": "drop"}
         defaults = {name: default for name, (default, _) in Options.declared().items()}
         super().__setstate__(defaults | state | {"_family": -1})  # as in all workers of a search
 

@@ -49,7 +49,7 @@ GAF = "!gaf-version: 2.2\n" + tabbed(
 
 
 def table_of(tmp_path, text):
-    (tmp_path / "table").write_text(text, newline="")
+    (tmp_path / "table").write_text(text, "utf-8", newline="")
     return read_annotations(tmp_path / "table")
 
 

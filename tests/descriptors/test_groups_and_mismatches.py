@@ -37,7 +37,7 @@ def plain_counts(sequence, groups, places, counts=False, mismatches=0):
 @given(sequences(longest=60), st.booleans())
 def test_groups_against_plain_loops(backend, texts, counts):
     for descriptor, blocks in [
-        (AAC("chemical5", counts), [[0]]),
+        (AAC(groups="chemical5", counts=counts), [[0]]),
         (Kmer(3, groups=CHEMICAL, counts=counts), [[0, 1, 2]]),
         (CKSAAP(2, groups="+".join(CHEMICAL), counts=counts), [[0, 1], [0, 2]]),
     ]:
@@ -51,7 +51,9 @@ def test_groups_against_plain_loops(backend, texts, counts):
 @pytest.mark.parametrize("groups", [["AG", "CT"], list("ACGT")], ids="+".join)
 def test_lags_around_the_bits_of_a_word(backend, groups):
     texts = [random_sequence(n, n, "ACGT" * 9 + "N") for n in (0, 1, 63, 64, 65, 128, 200)]
-    found = CKSAAP(130, "dna", groups)(texts, backend=backend).reshape(len(texts), 130, -1)
+    found = CKSAAP(130, alphabet="dna", groups=groups)(texts, backend=backend).reshape(
+        len(texts), 130, -1
+    )
     for lag in (1, 62, 63, 64, 65, 127, 128, 130):
         assert_close(found[:, lag - 1], [plain_counts(text, groups, [0, lag]) for text in texts], 0)
 
@@ -81,15 +83,19 @@ def test_mismatches_of_groups_and_of_both_strands(backend):
 @pytest.mark.parametrize(
     ("tool", "name", "descriptors"),
     [
-        ("iFeatureOmega", "GAAC", [AAC("chemical5")]),
+        ("iFeatureOmega", "GAAC", [AAC(groups="chemical5")]),
         ("iFeatureOmega", "GDPC type 1", [Kmer(2, groups="chemical5")]),
         ("iFeatureOmega", "GDPC type 2", [Kmer(2, groups="chemical5", counts=True)]),
         ("iFeatureOmega", "GTPC type 1", [Kmer(3, groups="chemical5")]),
         ("iFeatureOmega", "GTPC type 2", [Kmer(3, groups="chemical5", counts=True)]),
         ("iFeatureOmega", "CKSAAGP type 1", [CKSAAP(4, groups="chemical5")]),
         ("iFeatureOmega", "CKSAAGP type 2", [CKSAAP(4, groups="chemical5", counts=True)]),
-        ("iFeatureOmega", "PseKRAAC type 1.lambda-correlation.k1", [AAC("psekraac1-5", True)]),
-        ("iFeatureOmega", "dna.CKSNAP type 1", [CKSAAP(4, "dna")]),
+        (
+            "iFeatureOmega",
+            "PseKRAAC type 1.lambda-correlation.k1",
+            [AAC(groups="psekraac1-5", counts=True)],
+        ),
+        ("iFeatureOmega", "dna.CKSNAP type 1", [CKSAAP(4, alphabet="dna")]),
         ("iFeatureOmega", "dna.Mismatch", [Kmer(3, "dna", counts=True, mismatches=1)]),
         ("iFeatureOmega", "dna.Mismatch.m2", [Kmer(3, "dna", counts=True, mismatches=2)]),
         ("Pse-in-One", "dna.Mismatch.m1", [Kmer(3, "dna", counts=True, mismatches=1)]),
@@ -106,7 +112,7 @@ def test_recorded_tools(tool, name, descriptors):
 def test_recorded_distance_pairs(scheme):
     case = sequence_case("iFeatureOmega-counts", f"DistancePair.{scheme}")
     groups = sorted(named_groups()[scheme], key=min)  # the tool's order
-    found = protlag.encode(case["sequences"], AAC(groups), CKSAAP(2, groups=groups))
+    found = protlag.encode(case["sequences"], AAC(groups=groups), CKSAAP(2, groups=groups))
     assert_close(found, case["values"])
 
 
@@ -118,8 +124,8 @@ def test_every_scheme_holds_each_residue_once():
 
 
 def test_columns_follow_the_groups_as_given_and_u_is_t():
-    assert AAC(CHEMICAL[::-1]).columns[:2] == ["aac.STCPNQ", "aac.DE"]
-    assert CKSAAP(1, "rna").columns[3] == "cksaap.A.U.lag1"
+    assert AAC(groups=CHEMICAL[::-1]).columns[:2] == ["aac.STCPNQ", "aac.DE"]
+    assert CKSAAP(1, alphabet="rna").columns[3] == "cksaap.A.U.lag1"
     for groups in (["ct", "ag"], ["CU", "AG"], {"Y": "CTU", "R": "AG"}, np.array(["CT", "AG"])):
         assert Kmer(1, "dna", groups=groups, counts=True)("ACTU").tolist() == [3, 1]
 
@@ -127,18 +133,18 @@ def test_columns_follow_the_groups_as_given_and_u_is_t():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: AAC("chemical"), "no groups are called 'chemical': give chemical5"),
-        (lambda: AAC("psekraac4-6"), "psekraac4-SIZE has the sizes 5, 8, 9, 11, 13, 20"),
-        (lambda: AAC(["KR", "DE"]), r"leaves out ACF.*as in KR\+DE\+ACFGHILMNPQSTVWY"),
-        (lambda: AAC([*CHEMICAL, "K"]), "K in more than one group"),
-        (lambda: AAC([*CHEMICAL, "X"]), "'X', which is not one of"),
-        (lambda: AAC([*CHEMICAL, ""]), "an empty group"),
-        (lambda: AAC([RESIDUES]), "at least two groups"),
-        (lambda: AAC(set(CHEMICAL)), "a name or a list of strings"),
+        (lambda: AAC(groups="chemical"), "no groups are called 'chemical': give chemical5"),
+        (lambda: AAC(groups="psekraac4-6"), "psekraac4-SIZE has the sizes 5, 8, 9, 11, 13, 20"),
+        (lambda: AAC(groups=["KR", "DE"]), r"leaves out ACF.*as in KR\+DE\+ACFGHILMNPQSTVWY"),
+        (lambda: AAC(groups=[*CHEMICAL, "K"]), "K in more than one group"),
+        (lambda: AAC(groups=[*CHEMICAL, "X"]), "'X', which is not one of"),
+        (lambda: AAC(groups=[*CHEMICAL, ""]), "an empty group"),
+        (lambda: AAC(groups=[RESIDUES]), "at least two groups"),
+        (lambda: AAC(groups=set(CHEMICAL)), "a name or a list of strings"),
         (lambda: AAC(counts="yes"), "counts must be"),
-        (lambda: CKSAAP(2, "dna", "chemical5"), "names no groups of dna"),
+        (lambda: CKSAAP(2, alphabet="dna", groups="chemical5"), "names no groups of dna"),
         (lambda: Kmer(2, "dna", groups=["AT", "CGU"]), "T in more than one group"),
-        (lambda: Kmer(2, "dna", True, ["AG", "CT"]), "takes no groups"),
+        (lambda: Kmer(2, "dna", True, groups=["AG", "CT"]), "takes no groups"),
         (lambda: Kmer(2, mismatches=2), "less than k"),
         (lambda: Kmer(10, groups="chemical5"), "columns"),
     ],
@@ -150,7 +156,7 @@ def test_bad_parameters(make, message):
 
 def test_groups_that_spell_a_number_or_a_truth_stay_text():
     groups = ["INF", "YES", "ACDGHKLMPQRTVW"]
-    assert parse_descriptor("aac:groups=" + "+".join(groups)) == AAC(groups)
+    assert parse_descriptor("aac:groups=" + "+".join(groups)) == AAC(groups=groups)
     assert parse_descriptor("gaac:groups=none") == AAC()
 
 
@@ -162,7 +168,7 @@ def test_mutants_with_groups():
 
 def test_text_and_recipes(tmp_path):
     specs = ["aac:groups=cp13", "kmer:groups=GAVLMI+FYW+KRH+DE+STCPNQ,counts=true,mismatches=1"]
-    descriptors = [AAC("cp13"), Kmer(groups=CHEMICAL, counts=True, mismatches=1)]
+    descriptors = [AAC(groups="cp13"), Kmer(groups=CHEMICAL, counts=True, mismatches=1)]
     assert list(map(parse_descriptor, specs)) == descriptors
     protlag.encode_file(source := write_fasta(tmp_path / "in.fa"), out := tmp_path / "o.npy", specs)
     records = protlag.read_sequences(source)

@@ -18,7 +18,7 @@ def text_of(rows, delimiter="\t"):
 @pytest.fixture
 def saved(tmp_path):
     def save(text):
-        (tmp_path / "mine.csv").write_text(text, newline="")
+        (tmp_path / "mine.csv").write_text(text, "utf-8", newline="")
         return tmp_path / "mine.csv"
 
     return save

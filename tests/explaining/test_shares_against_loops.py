@@ -75,7 +75,7 @@ def test_groups(counts):
     groups = ["GAVLMI", "FYW", "KRH", "DE", "STCPNQ"]
     numbers = {ord(letter): str(n) for n, group in enumerate(groups) for letter in group}
     cases = {
-        protlag.AAC(groups, counts): [[0]],
+        protlag.AAC(groups=groups, counts=counts): [[0]],
         protlag.Kmer(3, groups=groups, counts=counts): [[0, 1, 2]],
         protlag.CKSAAP(2, groups=groups, counts=counts): [[0, 1], [0, 2]],
     }

@@ -61,7 +61,6 @@ def test_the_recipe_is_followed(first, second, records):
         (CENTRED, "mutants", "are windows, not mutants"),
         ("mutants", "windows --size 5", "are mutants, not windows"),
         (CENTRED, "encode", "record 'p': the recipe's rows are windows of 5"),
-        ("mutants", "encode", "use `protlag mutants`"),
         ("encode", "windows", "give --size"),
     ],
 )
@@ -81,7 +80,6 @@ def test_anything_else_is_refused(first, second, message, capsys):
         (CENTRED, mutants(PROTEINS)),
         (SLIDING, windows(PROTEINS, 5, residues="K")),
         (SLIDING, windows(PROTEINS, 3)),
-        ("mutants", PROTEINS),
         ("mutants", windows(PROTEINS, 5)),
     ],
 )
@@ -89,6 +87,12 @@ def test_other_records_in_memory_are_refused(command, records):
     train(command)
     with pytest.raises(InputError, match="the recipe's rows are"):
         encode(records, recipe="train.npy")
+
+
+def test_a_recipe_of_mutants_suits_any_whole_sequence():
+    train("mutants")
+    written_out = encode(list(mutants(PROTEINS)), recipe="train.npy")
+    np.testing.assert_allclose(written_out, read_features("train.npy"), rtol=1e-12)
 
 
 def test_windows_that_are_already_cut(tmp_path):

@@ -25,7 +25,7 @@ WORDS = [
     Kmer(3, mismatches=1),
     Kmer(8, "dna", True),
     Kmer(5, "dna", True, mismatches=2),
-    CKSAAP(4, "dna", counts=True),
+    CKSAAP(4, alphabet="dna", counts=True),
     protlag.Positional(1100, align="end", groups="chemical5"),
     protlag.Positional(1100, align="center", alphabet="dna", word=2),
     protlag.Region(protlag.Positional(9), last=9),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -13,7 +12,7 @@ from ..errors import InputError
 from ..kernels import Bytes, Integers
 from ..report import counted
 from .classes import as_numbers
-from .facts import NO_FACTS, Facts
+from .facts import NO_FACTS, Facts, ReadOnlyFields
 from .ids import Ids
 from .texts import Names, Texts, take_names
 from .views import View
@@ -102,7 +101,7 @@ class Batch(Generic[Record]):
         """What is known of each record, such as a window's `parent`, `start` and `end`."""
         facts = self.facts
         kept = facts.kept or {}
-        return MappingProxyType(facts.known() | kept)
+        return ReadOnlyFields(facts.known() | kept)
 
     @property
     def y(self) -> NDArray[np.int64 | np.float64]:

@@ -268,3 +268,17 @@ def without_padding(batch: Sequences) -> Sequences:
     positions = np.repeat(batch.offsets[:-1] + before - offsets[:-1], lengths)
     letters = batch.letters[positions + np.arange(len(positions))]
     return replace(batch, letters=letters, offsets=offsets, facts=facts)
+
+
+def without_written_padding(batch: Sequences, report: Report) -> Sequences:
+    """As if no gap or final `*` had been taken for padding. Windows that were cut keep theirs."""
+    if batch.facts.parent is not None:
+        return batch
+    report.forget(PADDED.name)
+    batch = without_padding(batch)
+    is_stop = batch.lengths > 0
+    is_stop[is_stop] = batch.letters[batch.offsets[1:][is_stop] - 1] == ord("*")
+    if batch.facts.had_stop is not None:  # these have lost theirs already
+        is_stop &= ~batch.facts.had_stop
+    letters = np.delete(batch.letters, batch.offsets[1:][is_stop] - 1)
+    return replace(batch, letters=letters, offsets=batch.offsets - offsets_of(is_stop))

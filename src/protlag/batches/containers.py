@@ -36,7 +36,9 @@ def open_container(
     if hasattr(data, "columns"):
         names = list(getattr(data, "column_names", data.columns))
         column = _column_of(data, names, headings)
-        id_column = find_heading(names, ID_HEADINGS + MORE_ID_HEADINGS * (headings is None))
+        has_named_rows = hasattr(getattr(data, "index", None), "str")  # of pandas, with text
+        more = () if headings or has_named_rows else MORE_ID_HEADINGS
+        id_column = find_heading(names, ID_HEADINGS + more)
         if id_column not in (None, column):
             ids = list(map(str, data[names[id_column]]))
         data = data[names[column]]

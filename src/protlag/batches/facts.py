@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,3 +76,15 @@ def names_to_keep(given: str | Iterable[object] | None) -> tuple[str, ...]:
         advice = "ids are always kept, and label= (--label) carries the labels"
         raise ParameterError(f"a kept column cannot be called {name!r}: {advice}")
     return names
+
+
+class ReadOnlyFields(dict[str, NDArray[Any]]):
+    """A real dict, since pandas takes any other mapping for a list of its keys."""
+
+    def __setitem__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a batch's fields cannot be changed; dict(batch.fields) gives a copy")
+
+    __delitem__ = __ior__ = update = setdefault = pop = __setitem__
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return dict, (dict(self),)

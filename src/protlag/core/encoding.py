@@ -7,12 +7,13 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import Batch, LooseProfiles, collect_profiles, collect_sequences, slices
+from ..batches import Batch, LooseProfiles, Sequences, collect_profiles, collect_sequences, slices
+from ..batches.cleaning import without_written_padding
 from ..errors import InputError, ParameterError
 from ..kernels import (
     Bytes,
@@ -39,6 +40,7 @@ COPIED_SLAB_POSITIONS = 1 << 15  # where a slab's input is a copy, or numpy make
 THREADED_WORK = 1 << 23  # less than this is done before a second thread wakes
 
 Records = Batch[Any] | LooseProfiles
+AnyRecords = TypeVar("AnyRecords", bound=Records)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,7 @@ class Encoding:
     descriptors: tuple[Definition, ...]
     options: Options = Options()  # noqa: RUF009
     sources: Sources = Sources()  # noqa: RUF009  # that profiles must have, from a recipe or a fit
+    is_settled: bool = False  # by a recipe or a fit, so that no descriptor can be changed now
     # What follows from the descriptors
     places: list[tuple[Definition, slice]] = field(init=False)  # each one, and its columns
     width: int = field(init=False)
@@ -78,7 +81,19 @@ class Encoding:
         """The batch that the descriptors need, and whether `data` was a single record."""
         if self.takes == "profiles":
             return collect_profiles(data)
-        return collect_sequences(data, report, self.options.alphabet)
+        batch, single = collect_sequences(data, report, self.options.alphabet)
+        return self.trimmed(batch, report), single
+
+    def trimmed(self, batch: AnyRecords, report: Report) -> AnyRecords:
+        """The batch as the option `padding` wants it."""
+        if self.options.padding == "drop" and isinstance(batch, Sequences):
+            return cast(AnyRecords, without_written_padding(batch, report))
+        return batch
+
+    def check_windows(self, batch: Batch[Any]) -> None:
+        sizes = batch.facts.size
+        if sizes is not None and len(sizes) and sizes.all() and not self.is_settled:
+            check_window_size(self.descriptors, self.options, int(sizes.max()))
 
     def run(
         self, batch: Records, report: Report, out: NDArray[Any] | None = None
@@ -170,8 +185,8 @@ class Encoding:
         kernels = load_backend(options.backend or default_backend())
         missing = 0.0 if options.short == "zero" else math.nan
         job = Job(kernels, slab.offsets, flags, missing, threads)
-        if (sizes := slab.facts.size) is not None and len(sizes) and sizes.all():
-            check_window_size(self.descriptors, options, int(sizes.max()))
+        if slab.facts.size is not None:
+            self.check_windows(slab)
         try:
             if self.takes == "profiles":
                 self.sources.check(slab, options.allow_other_source, report)

@@ -118,6 +118,12 @@ class Options(SharedOptions):
         "What to do about letters such as X: leave them out of every sum, close the gap, or stop.",
         choices=("mask", "drop", "error"),
     )
+    padding: str = option(
+        "mask",
+        "What to do about gaps, or a final *, that pad sequences to one length: mask them in "
+        "place, or take them off.",
+        choices=("mask", "drop"),
+    )
     short: str = option(
         "nan",
         "What to do about a record that is too short for a lag: leave what it lacks undefined, "
@@ -166,6 +172,7 @@ class RunKeywords(SharedKeywords, total=False):
     """The names of `Options`, for type checkers."""
 
     unknown: Literal["mask", "drop", "error"]
+    padding: Literal["mask", "drop"]
     short: Literal["nan", "zero", "error", "skip"]
     fill: float | None
     dtype: DTypeLike

@@ -1,5 +1,6 @@
 """How often residues and short words occur."""
 
+from dataclasses import KW_ONLY
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -80,6 +81,7 @@ class AAC(Grouped):
     """
 
     name = "aac"
+    _: KW_ONLY
     groups: Groups = None
     counts: bool = False
 
@@ -130,6 +132,7 @@ class Kmer(Grouped):
     k: int = 2
     alphabet: str = "protein"
     reverse_complement: bool = False
+    _: KW_ONLY
     groups: Groups = None
     counts: bool = False
     mismatches: int = 0
@@ -266,6 +269,7 @@ class CKSAAP(Grouped):
 
     name = "cksaap"
     lag: int = 6
+    _: KW_ONLY
     alphabet: str = "protein"
     groups: Groups = None
     counts: bool = False

@@ -50,7 +50,8 @@ def write_shares(
         assert isinstance(writer, CsvWriter)
         slabs = (
             batch[rows]
-            for batch in source.batches(workers, report, (1, 1))
+            for read in source.batches(workers, report, (1, 1))
+            for batch in [score.encoding.trimmed(read, report)]
             for rows in score.slabs(batch, PIECE_POSITIONS)
         )
         render = partial(_render, score, settings, writer)

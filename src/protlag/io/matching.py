@@ -319,7 +319,7 @@ def _mismatch(
     if made_from:
         return (
             "this is the profile of another sequence, by the journal in its folder; "
-            "run protlag profiles with these sequences to bring the folder up to date"
+            "make it again with protlag profiles"
         )
     if rival:
         return (

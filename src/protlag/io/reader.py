@@ -38,6 +38,10 @@ NO_PROFILES = (
     "this holds sequences, but the run needs profiles; `protlag profiles` makes them. "
     "If it is an alignment, pass format='aligned-fasta' (--format aligned-fasta)"
 )
+AMONG_FASTA = (
+    "this lies among FASTA files, but has no header line or heading, so its words may be no "
+    "sequences; move it away or, to read it, name it as an input"
+)
 
 
 @dataclass
@@ -94,7 +98,7 @@ class Reader:
             with InputFile(self.entries[index]) as file:
                 if not (format_name := self._format_of(file, report)):
                     return
-                parser = FORMATS[format_name](file, self.options)
+                parser = self._parser(file, format_name)
                 if self._is_seekable(index, file, format_name):
                     spans = chunks.byte_ranges(self.file_set, self.places[index], share)
                     yield from (ByteRange(parser, index, *span) for span in spans)
@@ -202,6 +206,10 @@ class Reader:
     def _has_named_profiles(self) -> bool:
         return any(has_profile_suffix(name_of(entry)) for entry in self.entries)
 
+    @cached_property
+    def _has_named_fasta(self) -> bool:
+        return any(format_suffix(name_of(entry)) in FASTA_SUFFIXES for entry in self.entries)
+
     def _start_of(self, index: int) -> int:
         return int(self.file_set.starts[self.places[index]])
 
@@ -239,6 +247,14 @@ class Reader:
         report.add(LEFT_OUT, [file.name])
         return None
 
+    def _parser(self, file: InputFile, format_name: str) -> Parser:
+        parser = FORMATS[format_name](file, self.options)
+        is_chosen = self.options.format or file.name in self.inputs.named
+        is_chosen = is_chosen or format_suffix(file.name) in FASTA_SUFFIXES
+        if parser.is_unmarked and not is_chosen and self._has_named_fasta:
+            raise InputError(AMONG_FASTA, file.name)
+        return parser
+
     def _parse(self, parser: Parser, block: Block, report: Report) -> tuple[list[Item], int]:
         items, lines = parser.parse(block, report)
         label_by_place(items, block.path, self.options.label)
@@ -249,7 +265,7 @@ class Reader:
             file = InputFile(self.entries[index], text)
             if not (format_name := self._format_of(file, report)):
                 return []
-            parser = FORMATS[format_name](file, self.options)
+            parser = self._parser(file, format_name)
             items, _ = self._parse(parser, block := Block(file.head, file.name), report)
         except InputError as error:
             return [error]

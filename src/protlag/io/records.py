@@ -106,6 +106,7 @@ class Parser:
     limit: int  # on the bytes of a record
     too_long: str
     numbers_records: bool = False  # in place of ids, from 0 in each block
+    is_unmarked: bool = False  # neither header lines nor a heading say that these are records
 
 
 def profile_parser(

@@ -5,6 +5,7 @@ import os
 from os import PathLike
 from pathlib import Path
 
+from .._version import __version__
 from ..errors import ParameterError, ProtlagError
 from ..io.checksums import crc32
 from ..io.output.formats import FORMATS, format_of
@@ -43,6 +44,14 @@ class DataSet:
         if held:
             path = self.folder / MANIFEST
             earlier = json.loads(path.read_bytes()) if path.exists() else {}
+            if (version := earlier.get("recipe", {}).get("protlag_version")) not in (
+                None,
+                __version__,
+            ):
+                raise ParameterError(
+                    f"protlag {version} wrote the parts in {self.folder}. They can be read, but "
+                    "this version's could differ from them: choose another folder"
+                )
             for name, own in self.manifest.items():
                 if earlier.get(name) != own:
                     what = f"parts of a run with another {name}" if earlier else "other files"

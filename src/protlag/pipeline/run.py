@@ -133,7 +133,7 @@ class Run:
     def _pieces(self, workers: Workers) -> Iterator[Callable[[], AnyBatch]]:
         """Functions that give the records to encode, so that workers also cut windows."""
         for batch in self.source.batches(workers, self.report, self.shard or (1, 1)):
-            yield from self._pieces_of(batch)
+            yield from self._pieces_of(self.encoding.trimmed(batch, self.report))
         if self.scan and self.scan.listed and not self.shard:  # `merge` does this for shards
             may_skip = self.settings.read.on_error == "skip"
             self.scan.listed.check_all_found(self.report if may_skip else None)

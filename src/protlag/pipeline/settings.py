@@ -42,6 +42,7 @@ class Settings:
     # What the recipe that is followed, if any, asks of the records
     sources: Sources
     recorded_scan: Mapping[str, object] | None
+    follows_recipe: bool
 
     @classmethod
     def of(
@@ -71,7 +72,7 @@ class Settings:
                 "otherwise use -d annotations:table=FILE"
             )
         options, read = Options.of(keywords, ReadOptions), ReadOptions.of(keywords, Options)
-        return cls(descriptors, options, read, tuple(files), sources, scan)
+        return cls(descriptors, options, read, tuple(files), sources, scan, recipe is not None)
 
     @property
     def needs(self) -> Kind | None:
@@ -82,7 +83,7 @@ class Settings:
         return self.descriptors or (PSSMDT() if kind == "profiles" else PseAAC(),)
 
     def encoding(self, kind: Kind) -> Encoding:
-        return Encoding(self.descriptors_for(kind), self.options, self.sources)
+        return Encoding(self.descriptors_for(kind), self.options, self.sources, self.follows_recipe)
 
     def method(self, kind: Kind, scan: Scan | None) -> Method:
         descriptors = self.descriptors_for(kind)
@@ -123,4 +124,5 @@ def _options_of(recipe: Recipe, has_sequences: bool) -> dict[str, object]:
     read = {name: value for name, value in recipe.get("read", {}).items() if name in followed}
     if not has_sequences:
         read.pop("missing", None)
-    return read | {name: value for name, value in recipe["options"].items() if value is not None}
+    options = {"padding": "drop"} | recipe["options"]  # as 0.1.0 did, which had no such option
+    return read | {name: value for name, value in options.items() if value is not None}

@@ -69,14 +69,15 @@ def _in_effect(windows: Description, kind: str) -> Description:
 
 def check_cut_alike(recorded: Description, batch: Records) -> None:
     """In a run without a step, the records must already be what the recipe's step makes."""
-    name, fields = recorded.get("name"), getattr(batch, "facts", NO_FACTS).known()
-    if name == "windows":
+    if (name := recorded.get("name")) == "mutants":  # whose columns suit any whole sequence
+        is_window = getattr(batch, "facts", NO_FACTS).start is not None
+        what, odd = "mutants", np.full(len(batch), is_window)
+    elif name == "windows":
         what, odd = f"windows of {recorded.get('size')}", _unlike_windows(recorded, batch)
         if recorded.get("pad") is not None:
             what += f" with pad={recorded['pad']}"
     else:
-        is_mutant = name == "mutants" and "parent" in fields and "start" not in fields
-        what, odd = str(name), np.full(len(batch), not is_mutant)
+        what, odd = str(name), np.ones(len(batch), bool)
     if odd.any():
         raise InputError(
             f"the recipe's rows are {what}, and this record is not one: use `protlag {name}` with "
@@ -91,6 +92,8 @@ def _unlike_windows(recorded: Description, batch: Records) -> NDArray[np.bool_]:
     fields, lengths = getattr(batch, "facts", NO_FACTS).known(), np.diff(batch.offsets)
     kind = "sequences" if isinstance(batch, Sequences) else "profiles"
     odd = fields.get("size", lengths) != recorded.get("size")
+    if "start" in fields and "size" not in fields:  # windows that 0.1.0 pickled
+        odd = lengths > recorded["size"]
     if _in_effect(recorded, kind)["pad"]:
         return odd | (lengths != recorded.get("size"))
     return odd | np.asarray(fields.get("padding", 0), bool)

@@ -63,7 +63,8 @@ class Windows(Scan):
         return super().has_labels or bool(self.listed and self.residues)
 
     def check_suits(self, encoding: Encoding) -> None:
-        check_window_size(encoding.descriptors, encoding.options, self.size)
+        if not encoding.is_settled:
+            check_window_size(encoding.descriptors, encoding.options, self.size)
 
     def settings(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("size", "step", "residues", "tail", "pad")}

@@ -60,7 +60,8 @@ def parser(file: InputFile, options: ReadOptions) -> Parser:
     delimiter = open_table(file, False, options.sheet, is_wanted)
     layout = _find_layout(first_rows(file, delimiter, SAMPLE_ROWS), options, file.name)
     parse, boundary = partial(_parse_block, layout, delimiter), partial(last_row, delimiter)
-    return Parser(parse, boundary, MAX_ROW_TEXT, ROW_TOO_LONG, layout.columns.id is None)
+    has_no_ids, is_unmarked = layout.columns.id is None, not layout.columns.has_heading
+    return Parser(parse, boundary, MAX_ROW_TEXT, ROW_TOO_LONG, has_no_ids, is_unmarked)
 
 
 def _parse_block(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...batches.headings import (
     ID_HEADINGS,
@@ -38,6 +38,7 @@ class Columns:
     id: int | None
     label: int | None
     kept: dict[str, int]
+    has_heading: bool = True
 
 
 def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
@@ -46,7 +47,7 @@ def find_columns(sample: list[Row], options: ReadOptions, path: str) -> Columns:
     given = options.sequence_column
     found = _given_heading(rows, given, path) if given else _usual_heading(rows, path)
     if found is None:
-        return _without_heading(rows, options, path)
+        return replace(_without_heading(rows, options, path), has_heading=False)
     (line, heading), sequence = found
     _refuse_records_above(rows, line, sequence, path)
     id_column = _chosen(heading, options.id_column, path, line)
