@@ -2,7 +2,7 @@
 
 from glob import glob
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from .. import tools
 from ..modules import stand_in_for_tool
@@ -34,8 +34,7 @@ def _would_download(path: str | None) -> bool:
 
 
 def _from_own_copy(function: str, name: str) -> Values:
-    found: Values = unpatched(getattr(import_module("propy.AAIndex"), function))(name, None)
-    return found
+    return cast(Values, unpatched(getattr(import_module("propy.AAIndex"), function))(name, None))
 
 
 def _entry(name: str, path: str | None, *sections: str) -> Any:
