@@ -24,7 +24,9 @@ def test_its_class_takes_its_parameters_and_no_others(descriptor):
     cls, parameters = type(descriptor), descriptor.parameters
     assert list(inspect.signature(cls).parameters) == list(parameters)
     assert "data" in inspect.signature(descriptor).parameters
-    assert cls(*parameters.values()) == descriptor
+    taken = inspect.signature(cls).parameters
+    named = {k: v for k, v in parameters.items() if taken[k].kind == taken[k].KEYWORD_ONLY}
+    assert cls(*(v for k, v in parameters.items() if k not in named), **named) == descriptor
     with pytest.raises(TypeError, match="lamda"):
         cls(**parameters, lamda=3)
 
