@@ -117,6 +117,7 @@ def measure(python, source, output, cores, start=("-m", "protlag")):
     process = subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
         env=environment,
         preexec_fn=lambda: os.sched_setaffinity(0, usable),
     )

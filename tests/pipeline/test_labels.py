@@ -243,3 +243,19 @@ def test_windows_too_short_for_a_lag_are_refused_at_the_start(capsys):
     assert np.isfinite(protlag.PseAAC(lag=20)(cut)).all()
     with pytest.warns(protlag.DataWarning):
         assert np.isfinite(protlag.PseAAC()(cut, short="zero")).all()
+
+
+def test_classes_of_two_words_are_not_merged_in_a_sorted_file():
+    classes = ["Nucleus"] * 40_000 + ["Cell membrane"] * 40_000 + ["Cell wall"] * 40_000
+    Path("x.fa").write_text(
+        "".join(f">p{n}|{c}\n{'MKVLAGHW' * 8}\n" for n, c in enumerate(classes))
+    )
+    with pytest.raises(InputError, match=r"'Cell membrane'.*header:2\+"):
+        read_sequences("x.fa", label="header")
+    assert read_sequences("x.fa", label="header:2+").labels.tolist() == classes
+
+
+def test_two_short_peptides_in_one_cell_are_not_joined():
+    Path("x.csv").write_text('id,sequence\na,"MKVLAG\tAGHWRT"\nb,MKVLA\n')
+    with pytest.raises(InputError, match="several sequences"):
+        read_sequences("x.csv")

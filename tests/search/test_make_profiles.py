@@ -57,6 +57,19 @@ def test_from_fasta_to_features(capsys, engine):
 
 
 @needs("mmseqs")
+def test_a_set_without_any_hit_can_be_filled_in(capsys):
+    write_fasta("orphan.fa", [("lonely", QUERIES["lonely"])])
+    search = ["profiles", "orphan.fa", "--db", "my db.fa", "-o", "none"]
+    assert main(search) == 0
+    assert "%|" not in capsys.readouterr().err  # no progress bar in a pipe
+    with pytest.warns(DataWarning, match="filled in"):
+        profiles = read_profiles("none", sequences="orphan.fa", missing="blosum62")
+    assert profiles[0][0, COLUMNS.index("W")] == 11
+    with pytest.raises(InputError, match="no profile for 1 of 1"):
+        read_profiles("none", sequences="orphan.fa")
+
+
+@needs("mmseqs")
 def test_a_built_mmseqs_database():
     subprocess.run(["mmseqs", "createdb", "my db.fa", "built", "-v", "0"], check=True)
     outcome = make_profiles("queries.fa", "built", "out", iterations=1, threads=1)

@@ -114,7 +114,11 @@ def _is_wrapped(parts: list[str], are_lines: bool) -> bool:
     *full, last = [size for part in parts if (size := sum(map(str.isalpha, part)))] or [0]
     longest = max([*full, last])
     is_even = set(full) == {longest}
-    if not full or longest < 7 or (is_even and len(full) > 1 and last < longest):
+    if (
+        not full
+        or longest < (7 if are_lines else 4)
+        or (is_even and len(full) > 1 and last < longest)
+    ):
         return True
     if not are_lines:
         return all(size % 10 == 0 for size in full)

@@ -58,8 +58,9 @@ class Pipe(io.RawIOBase):
 class InputList:
     """The entries to read, in order, and the files on disk that they are in."""
 
-    def __init__(self, inputs: Inputs, report: Report) -> None:
-        self.report = report
+    def __init__(self, inputs: Inputs, report: Report, may_lack_hits: bool = False) -> None:
+        """`may_lack_hits` allows a folder in which `protlag profiles` made no profile at all."""
+        self.report, self.may_lack_hits = report, may_lack_hits
         self.entries: list[Entry] = []
         self.paths: list[str] = []  # the files on disk
         self.places: list[int] = []  # of each entry among the paths, or -1 if it is no file
@@ -134,7 +135,8 @@ class InputList:
         count = len(self.entries)
         self.entries += found
         self.places += [-1] * (len(self.entries) - len(self.places))
-        if len(self.entries) == count:
+        is_searched = self.may_lack_hits and os.path.isfile(os.path.join(container, JOURNAL))
+        if len(self.entries) == count and not is_searched:
             raise InputError("holds no file to read" + self._other_than(), container)
 
     def _other_than(self) -> str:

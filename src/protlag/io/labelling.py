@@ -50,7 +50,7 @@ def labelled_by_name(batches: Iterable[AnyBatch], label: str) -> Iterator[AnyBat
         ids = list(batch.ids)
         field = field or label_field(label, ids, batch.path or "the profiles")
         assert field
-        names, labels, causes = split_labels(ids, field)
+        names, labels, causes = split_labels(ids, field, batch.path or "the profiles")
         for index, cause in causes.items():
             advice = "a profile's header is its name. Otherwise give sequences= (--sequences)"
             raise InputError(f"{cause}; {advice}", batch.path, record=ids[index])

@@ -45,7 +45,7 @@ class Source:
     ) -> None:
         """`kind` is what the files must hold, or None to go by the first of them."""
         self.options = options
-        self.lists = [InputList(inputs, report)]
+        self.lists = [InputList(inputs, report, may_lack_hits=options.sequences is not None)]
         if options.sequences is not None:
             if kind == "sequences":
                 raise ParameterError("sequences= goes with profiles: use read_profiles")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-DELAY = 0.25  # seconds; a shorter run does not even import tqdm  # slow to import
+DELAY = 0.25  # seconds; a shorter run does not even import tqdm
 
 
 @contextmanager

@@ -55,8 +55,10 @@ class ProfileFolder:
                 "but this one's could differ from them: choose another folder"
             )
         elif settings != self.settings:
+            then, now = json.loads(settings), json.loads(self.settings)
+            other = (f"{k} {then.get(k)}, not {v}" for k, v in now.items() if then.get(k) != v)
             raise ParameterError(
-                f"the profiles in {self.path} were made with {settings}, not {self.settings}; "
+                f"the profiles in {self.path} were made with {' and '.join(other)}; "
                 "for other settings or another database, choose another folder"
             )
 

@@ -123,7 +123,8 @@ def make_profiles(
         from tqdm import tqdm
 
         done = len(queries) - len(pending)
-        with tqdm(total=len(queries), initial=done, unit=" proteins", disable=not progress) as bar:
+        hidden = None if progress else True  # None: unless standard error is a terminal
+        with tqdm(total=len(queries), initial=done, unit=" proteins", disable=hidden) as bar:
             for name, profile in _search(searcher, search, {n: queries[n] for n in pending}):
                 output.store(name, queries[name], profile)
                 had_hit[name] = bool(profile)

@@ -132,7 +132,9 @@ def _parse(
 
     causes: dict[int, str] = {}
     if layout.label_field:
-        names, labels, causes = split_labels(_headers(text, records), layout.label_field)
+        names, labels, causes = split_labels(
+            _headers(text, records), layout.label_field, layout.path
+        )
         batch = replace(batch, names=names, facts=Facts(label=labels))
     batch, faults = clean(batch, marks, layout.survey, body_of, report)
     for index in [index for index, fault in faults.items() if fault.cause == STATES_BELOW]:

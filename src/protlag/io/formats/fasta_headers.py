@@ -17,6 +17,7 @@ SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", 
 class LabelField(NamedTuple):
     number: int  # from 1
     is_one_word: bool  # what follows a blank is then a description
+    is_chosen: bool  # by its number, which also settles that
 
 
 def label_field(label: str | None, headers: list[str], path: str) -> LabelField | None:
@@ -30,17 +31,23 @@ def label_field(label: str | None, headers: list[str], path: str) -> LabelField 
         )
     rows = list(map(_fields_of, headers))
     number = int(chosen[1]) if chosen[1] else _usual_field(rows, path)
-    labels = [row[number - 1] for row in rows if len(row) >= number]
-    words = {text.partition(" ")[0].lower() for text in labels}
-    has_few = len(words) < len({text.lower() for text in labels}) <= min(len(labels) // 4, 30)
-    if has_few and not (chosen[1] or _are_numbers(words) or words <= WORDS):
-        longest = max(labels, key=len)[:60]
+    field = LabelField(number, is_one_word=not chosen[2], is_chosen=bool(chosen[1]))
+    _check_words([row[number - 1] for row in rows if len(row) >= number], field, path)
+    return field
+
+
+def _check_words(texts: list[str], field: LabelField, path: str) -> None:
+    """A few texts that come again and again may be classes, such as Cell wall and Cell membrane."""
+    distinct = set(map(str.lower, texts))
+    words = {text.partition(" ")[0] for text in distinct}
+    has_few = words != distinct and len(distinct) <= min(len(texts) // 4, 30)
+    if has_few and not (field.is_chosen or _are_numbers(words) or words <= WORDS):
+        longest, number = max(texts, key=len)[:60], field.number
         raise InputError(
             f"a label such as {longest!r} could be one word and a description, or all of it; pass "
             f"label='header:{number}' for the first word, or 'header:{number}+' for all (--label)",
             path,
         )
-    return LabelField(number, is_one_word=not chosen[2])
 
 
 def _fields_of(header: str) -> list[str]:
@@ -67,10 +74,11 @@ def _usual_field(rows: list[list[str]], path: str) -> int:
 
 
 def split_labels(
-    headers: list[str], label: LabelField
+    headers: list[str], label: LabelField, path: str
 ) -> tuple[list[str], NDArray[np.object_], dict[int, str]]:
     """The ids, the labels, and the cause for each header that has no label in that field."""
     ids, labels, causes, field = [], np.empty(len(headers), object), {}, label.number
+    texts: list[str] = []
     for index, header in enumerate(headers):
         name, parts = header, header.split("|")
         if not (header.isprintable() and " " not in header):
@@ -85,10 +93,11 @@ def split_labels(
                 "choose the field with label='header:N' (--label header:N)"
             )
         else:
-            text = parts.pop(field - 1)
+            texts.append(text := parts.pop(field - 1))
             labels[index] = text.partition(" ")[0] if label.is_one_word else text
             name = "|".join(parts[:3]) if is_database_id else "".join(parts[:1])
         ids.append(name.partition(" ")[0])
+    _check_words(texts, label, path)  # again, since a file is often sorted by class
     return ids, labels, causes
 
 

@@ -17,6 +17,8 @@ Buffer = bytes | memoryview
 VALUES = ""  # the suffix of the output itself, among those of its side files
 # xz's usual level needs 94 MB for each thread, to find repeats further apart than a piece is long.
 LEVELS = {"xz": 1}
+# Linux caches a longer write in huge blocks, which a virtual machine may have to get from its host.
+WRITE_BYTES = 1 << 19
 
 
 class Segment(NamedTuple):
@@ -61,7 +63,12 @@ class Writer(Generic[Rendered]):
     def write(self, segment: Segment, suffix: str = VALUES) -> None:
         if suffix not in self.files:
             self.files[suffix] = self.staging.open(suffix, compresses=False)
-        self.files[suffix].write(segment.data)
+        if segment.checksum.size > WRITE_BYTES:
+            data = memoryview(segment.data).cast("B")
+            for start in range(0, len(data), WRITE_BYTES):
+                self.files[suffix].write(data[start : start + WRITE_BYTES])
+        else:
+            self.files[suffix].write(segment.data)
         self.checksums[suffix] = self.checksums.get(suffix, Checksum()).then(segment.checksum)
 
     def sealed(self, recipe: Recipe) -> Recipe:

@@ -94,7 +94,12 @@ cdef bint read_plain_table(ReadRows* rows, const uint8_t* at, const uint8_t* end
 
 
 def scan_plain_profiles(const uint8_t[::1] text not None, const int64_t[::1] offsets not None):
-    cdef Py_ssize_t index, count = offsets.shape[0] - 1, room = text.shape[0] // 44 + 1
+    cdef bint is_table
+    cdef Py_ssize_t index, count = offsets.shape[0] - 1, room = 1
+    for index in range(count):  # a row of MMseqs2's takes at least 44 bytes, and PSI-BLAST's 140
+        if offsets[index] < offsets[index + 1]:
+            is_table = text[offsets[index]] in b"PQ"
+            room += (offsets[index + 1] - offsets[index]) // (44 if is_table else 140)
     letters = np.empty(room, np.uint8)
     scores, percentages = np.empty((room, 20), np.int8), np.empty((room, 20), np.int8)
     row_offsets, lambdas = np.zeros(count + 1, np.int64), np.empty(count)
