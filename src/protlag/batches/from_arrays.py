@@ -118,7 +118,7 @@ def _matrix_of(item: Any, name: object) -> NDArray[Any]:
 
 def _as_numbers(item: Any) -> NDArray[Any]:
     if isinstance(item, Sequences):
-        raise TypeError("these are sequences, not profiles; `protlag profiles` makes those")
+        raise TypeError("expected a profile, not sequences; `protlag profiles` makes them")
     if isinstance(item, str | bytes | PathLike):
         raise TypeError(
             f"expected a profile, not {type(item).__name__}; protlag.read_profiles reads files"
