@@ -12,6 +12,7 @@ from itertools import count
 from os import PathLike
 
 SIGPIPE = 13  # Windows has no such signal, and takes the number for the exit status
+STANDARD_INPUT_HAS_FOLDER = sys.platform == "win32"  # in the `sys.path` of `python -`
 
 
 def slashed(path: str) -> str:

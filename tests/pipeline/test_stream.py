@@ -75,7 +75,16 @@ def test_wide_rows_are_held_a_few_at_a_time(tmp_path):
 @pytest.mark.parametrize("threads", [1, 9, 15, 20])
 def test_every_thread_that_is_asked_for_computes(fasta, monkeypatch, threads):
     monkeypatch.setattr(run, "PIECE_BYTES", 1)
-    batches = encode_batches(fasta, ThreadNumber(0.05 * (threads > 1)), threads=threads)
+    all_at_work, met, compute = threading.Barrier(threads), set(), ThreadNumber.compute
+
+    def meet_once(*arguments):
+        if threading.get_ident() not in met:
+            met.add(threading.get_ident())
+            all_at_work.wait(20)
+        compute(*arguments)
+
+    monkeypatch.setattr(ThreadNumber, "compute", meet_once)
+    batches = encode_batches(fasta, ThreadNumber(), threads=threads)
     assert len(np.unique(np.concatenate(list(batches)))) == threads
 
 

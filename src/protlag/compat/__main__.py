@@ -8,6 +8,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
+from .._platform import STANDARD_INPUT_HAS_FOLDER
 from . import auditing
 from .patching import patch
 
@@ -56,7 +57,8 @@ def _run(target: str, arguments: list[str]) -> None:
     sys.argv[:] = [target, *arguments[target == "-c" :]]
     path = os.path.abspath(target)
     if not sys.flags.safe_path:
-        sys.path[0] = "" if target in ("-c", "-") else os.path.dirname(os.path.realpath(target))
+        has_folder = target != "-c" and (target != "-" or STANDARD_INPUT_HAS_FOLDER)
+        sys.path[0] = os.path.dirname(os.path.realpath(target)) if has_folder else ""
     if target == "-c":
         exec(compile(arguments[0], "<string>", "exec"), vars(main))
     elif target == "-":

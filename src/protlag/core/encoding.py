@@ -119,7 +119,7 @@ class Encoding:
             self._run_slab(batch, rows, values, flags, 1, own := Report())
             return own
 
-        for own in map_briefly(run_alone, self._slabs(batch, 4 * threads), threads):
+        for own in map_briefly(run_alone, self._slabs(batch, 3 * threads), threads):
             report.update(own)
         return values, flags
 
