@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support.runs import EXAMPLES, ThreadNumber, some_proteins
@@ -51,6 +52,8 @@ def test_forked_children_and_their_parent_go_on_working():
 @needs_linux
 @needs_openmp
 def test_a_child_that_imports_protlag_after_another_library_used_openmp():
+    if Path("/proc/self/stat").read_text().rpartition(")")[2].split()[0] == "0":
+        pytest.skip("qemu makes up a process's status, and leaves out whether it was forked")
     code = """
         import ctypes, multiprocessing
         nothing = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: None)
