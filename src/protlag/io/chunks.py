@@ -17,7 +17,7 @@ from .files import Block, Entry, InputFile
 from .records import Parser
 
 # Of files that one worker reads whole, at a time
-FILES_BYTES = {"sequences": 1 << 22, "profiles": 1 << 23}
+FILES_BYTES = {"sequences": 1 << 22, "profiles": 6 << 20}
 MOST_FILES = 1 << 10
 
 
