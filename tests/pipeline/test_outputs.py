@@ -1,7 +1,9 @@
 import csv
 import gzip
 import os
+from contextlib import redirect_stdout
 from decimal import Decimal
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -292,3 +294,11 @@ def test_numbers_have_the_fewest_digits_that_read_back(values):
     for text, value in zip(texts, values, strict=True):
         if np.isfinite(value):
             assert Decimal(text) == Decimal(np.format_float_scientific(value))
+
+
+def test_long_text_reaches_a_notebook_with_its_characters_whole(tmp_path):
+    ids = [f"{'蛋' * 300}{number}" for number in range(2000)]
+    (path := tmp_path / "in.fa").write_text("".join(f">{id}\nMKVL\n" for id in ids), "utf-8")
+    with redirect_stdout(StringIO()) as printed:
+        protlag.encode_file(path, None, "aac")
+    assert [line.split("\t")[0] for line in printed.getvalue().splitlines()[1:]] == ids

@@ -63,7 +63,8 @@ class Writer(Generic[Rendered]):
     def write(self, segment: Segment, suffix: str = VALUES) -> None:
         if suffix not in self.files:
             self.files[suffix] = self.staging.open(suffix, compresses=False)
-        if segment.checksum.size > WRITE_BYTES:
+        # Not to a stream: a notebook's takes only text, and a cut could fall within a character.
+        if segment.checksum.size > WRITE_BYTES and not self.staging.is_stream:
             data = memoryview(segment.data).cast("B")
             for start in range(0, len(data), WRITE_BYTES):
                 self.files[suffix].write(data[start : start + WRITE_BYTES])
