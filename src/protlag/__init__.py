@@ -29,13 +29,10 @@ _BATCHES = ("Profiles", "Sequences", "as_profiles", "as_sequences")
 _SUBMODULES = ("compat", "dask", "plot", "search", "sklearn")
 _EAGER = (DataWarning, InputError, MissingExtraError, ParameterError, ProtlagError)
 # Pickles of 0.1.0 name public objects by these modules, and find them here.
-_MOVED: tuple[str, ...] = (
-    "derived",
-    "derived.sliding",
-    "derived.substitutions",
-    "descriptors.base",
+_MOVED = (
+    *("derived", "derived.sliding", "derived.substitutions", "descriptors.base"),
+    *("pipeline.files", "pipeline.memory", "pipeline.parts", "pipeline.stream"),
 )
-_MOVED += ("pipeline.files", "pipeline.memory", "pipeline.parts", "pipeline.stream")
 sys.modules.update({f"{__name__}.{name}": sys.modules[__name__] for name in _MOVED})
 
 

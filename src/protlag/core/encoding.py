@@ -92,8 +92,12 @@ class Encoding:
 
     def check_windows(self, batch: Batch[Any]) -> None:
         sizes = batch.facts.size
-        if sizes is not None and len(sizes) and sizes.all() and not self.is_settled:
-            check_window_size(self.descriptors, self.options, int(sizes.max()))
+        if sizes is not None and len(sizes) and sizes.all():
+            self.check_window_size(int(sizes.max()))
+
+    def check_window_size(self, size: int) -> None:
+        if not self.is_settled:
+            check_window_size(self.descriptors, self.options, size)
 
     def run(
         self, batch: Records, report: Report, out: NDArray[Any] | None = None
@@ -185,8 +189,7 @@ class Encoding:
         kernels = load_backend(options.backend or default_backend())
         missing = 0.0 if options.short == "zero" else math.nan
         job = Job(kernels, slab.offsets, flags, missing, threads)
-        if slab.facts.size is not None:
-            self.check_windows(slab)
+        self.check_windows(slab)
         try:
             if self.takes == "profiles":
                 self.sources.check(slab, options.allow_other_source, report)

@@ -15,27 +15,28 @@ from .options import PLACES
 from .records import AnyBatch, Item, Profile
 
 
-def label_of(path: str, place: str) -> str:
-    """The file's name less its suffixes, or the name of the folder or archive that holds it."""
-    if place == "file":
-        return os.path.splitext(without_compression(os.path.basename(path)))[0]
-    folder = os.path.dirname(os.path.abspath(path))
-    return label_of(folder, "file") if os.path.isfile(folder) else os.path.basename(folder)
-
-
 def labels_of(paths: Iterable[str], place: str) -> list[str]:
-    """The disk is asked only once about each folder."""
+    """Each file's name less its suffixes, or the name of the folder or archive that holds it."""
     if place == "file":
-        return [label_of(path, place) for path in paths]
-    of_folder = cache(lambda folder: label_of(os.path.join(folder, "file"), place))
-    return [of_folder(os.path.dirname(path)) for path in paths]
+        return list(map(_stem, paths))
+    name_once = cache(_name_of_folder)  # which asks the disk
+    return [name_once(os.path.dirname(path)) for path in paths]
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(without_compression(os.path.basename(path)))[0]
+
+
+def _name_of_folder(folder: str) -> str:
+    folder = os.path.abspath(folder)
+    return _stem(folder) if os.path.isfile(folder) else os.path.basename(folder)
 
 
 def label_by_place(items: list[Item], path: str, label: str | None) -> None:
     """Label the items of one file. A table's own column of that name comes first."""
     if label not in PLACES:
         return
-    text = label_of(path, label)
+    (text,) = labels_of([path], label)
     for item in items:
         if isinstance(item, Profile):
             item.label = text

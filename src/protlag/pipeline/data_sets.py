@@ -44,10 +44,8 @@ class DataSet:
         if held:
             path = self.folder / MANIFEST
             earlier = json.loads(path.read_bytes()) if path.exists() else {}
-            if (version := earlier.get("recipe", {}).get("protlag_version")) not in (
-                None,
-                __version__,
-            ):
+            version = earlier.get("recipe", {}).get("protlag_version", __version__)
+            if version != __version__:
                 raise ParameterError(
                     f"protlag {version} wrote the parts in {self.folder}. They can be read, but "
                     "this version's could differ from them: choose another folder"

@@ -6,7 +6,7 @@ from ..io.options import Location
 from ..io.output.destination import Destination
 from ..io.output.fasta import rows_of_letters
 from ..io.output.formats import FASTA, OutputFormat
-from ..io.output.rows import Rows, Schema
+from ..io.output.rows import Fields, Rows, Schema
 from ..io.records import AnyBatch
 from ..report import Report
 from ..workers import Workers
@@ -35,7 +35,7 @@ def write_fasta(records: object, path: Location) -> None:
     ['>p/K2A', 'MAV']
     """
     batch = records if isinstance(records, Profiles) else as_sequences(records)
-    schema = Schema(().__iter__, 0, "float64", fields_to_carry(batch, ()))
+    schema = _without_values(fields_to_carry(batch, ()))
     (destination := Destination(path, FASTA)).protect([])
     with destination.open(schema, Workers(1)) as writer:
         for start in range(0, len(batch), RECORDS_AT_A_TIME):
@@ -48,7 +48,7 @@ class RecordRun(Run):
 
     @property
     def schema(self) -> Schema:
-        return Schema(().__iter__, 0, "float64", self.fields)
+        return _without_values(self.fields)
 
     def prepare(self, format: OutputFormat) -> None:
         if self.shard or self.settings.descriptors:
@@ -58,3 +58,7 @@ class RecordRun(Run):
 
     def rows_of(self, batch: AnyBatch, report: Report) -> Rows:
         return rows_of_letters(batch)
+
+
+def _without_values(fields: Fields) -> Schema:
+    return Schema(().__iter__, 0, "float64", fields)

@@ -9,7 +9,6 @@ from ..batches import Batch, Profiles, Sequences
 from ..batches.views import View
 from ..core.encoding import Encoding
 from ..core.parameters import check_int
-from ..core.policies import check_window_size
 from ..errors import InputError, ParameterError
 from ..kernels import Floats, Integers
 from ..limits import MAX_RECORD_LENGTH
@@ -63,8 +62,7 @@ class Windows(Scan):
         return super().has_labels or bool(self.listed and self.residues)
 
     def check_suits(self, encoding: Encoding) -> None:
-        if not encoding.is_settled:
-            check_window_size(encoding.descriptors, encoding.options, self.size)
+        encoding.check_window_size(self.size)
 
     def settings(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ("size", "step", "residues", "tail", "pad")}

@@ -38,10 +38,12 @@ def label_field(label: str | None, headers: list[str], path: str) -> LabelField 
 
 def _check_words(texts: list[str], field: LabelField, path: str) -> None:
     """A few texts that come again and again may be classes, such as Cell wall and Cell membrane."""
+    if field.is_chosen:
+        return
     distinct = set(map(str.lower, texts))
     words = {text.partition(" ")[0] for text in distinct}
     has_few = words != distinct and len(distinct) <= min(len(texts) // 4, 30)
-    if has_few and not (field.is_chosen or _are_numbers(words) or words <= WORDS):
+    if has_few and not (_are_numbers(words) or words <= WORDS):
         longest, number = max(texts, key=len)[:60], field.number
         raise InputError(
             f"a label such as {longest!r} could be one word and a description, or all of it; pass "
